@@ -1,0 +1,17 @@
+// Every setting, declared once. Whoever includes this file defines the three macros first:
+//   DAPPLE_NUMBER(type, member, key, default, least, most, help)
+//   DAPPLE_SWITCH(member, key, default, help)
+//   DAPPLE_CHOICE(type, member, key, default, names, help), with the enumerators' names in order, between bars
+
+// clang-format off
+DAPPLE_CHOICE(Mode, mode, "mode", realtime, "realtime|reference", "The real-time frame, or the path tracer")
+DAPPLE_NUMBER(float, scale, "scale", 1, 0.25, 1, "Size of the rendered frame per axis, as a share of the output")
+DAPPLE_NUMBER(int, seed, "seed", 0, 0, 2147483647, "Chooses the random numbers")
+DAPPLE_CHOICE(TracerKind, tracer, "tracer", automatic, "auto|compute|query|pipeline|embree", "What answers rays")
+DAPPLE_NUMBER(int, reference_samples, "reference.samples", 256, 1, 16777216, "Paths per pixel in the path tracer")
+DAPPLE_CHOICE(ToneCurve, tone_curve, "camera.tone_curve", neutral, "neutral|agx|none", "Khronos PBR Neutral, AgX, or plain clipping")
+DAPPLE_SWITCH(auto_exposure, "camera.auto_exposure", true, "Meter the picture; otherwise radiance 1 is white")
+DAPPLE_NUMBER(float, exposure, "camera.exposure", 0, -40, 40, "Stops added to the exposure")
+DAPPLE_NUMBER(int, texture_budget, "textures.budget", 4096, 1, 1048576, "MiB of device memory for textures")
+DAPPLE_SWITCH(strict, "debug.strict", false, "Full barriers between passes, and transient memory filled with NaN")
+// clang-format on

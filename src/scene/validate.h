@@ -1,0 +1,10 @@
+#pragma once
+
+#include "dapple/scene.h"
+
+namespace dapple {
+
+/// Throws unless every index, list length and number is one that the renderer can use without further checks.
+void validate(const Scene& scene);
+
+}  // namespace dapple
