@@ -9,7 +9,7 @@ namespace dapple {
 
 enum class Mode { realtime, reference };
 enum class TracerKind { automatic, compute, query, pipeline, embree };
-enum class ToneCurve { neutral, agx, none };
+enum class ToneCurve { neutral, agx, clip };
 
 /// The values of all settings. Any of them can change between two frames.
 struct Settings {
