@@ -1,0 +1,197 @@
+// The only file that includes CLI11, which is slow to compile.
+#include <fmt/ranges.h>
+
+#include <CLI/CLI.hpp>
+#include <functional>
+
+#include "options.h"
+#include "values.h"
+
+namespace dapple::cli {
+namespace {
+
+constexpr std::int64_t most_repeated_frames = 1'000'000;
+constexpr double latest_time = 1e9;
+
+using Take = std::function<void(const std::string&)>;
+
+/// Each value is taken as soon as it is met, so that a later option overrides an earlier one.
+CLI::Option* add(CLI::App& app, const std::string& name, const std::string& form, const std::string& help, Take take) {
+    const auto named = [name, take = std::move(take)](const std::string& text) {
+        try {
+            take(text);
+        } catch (const UsageError& error) {
+            throw UsageError(fmt::format("{}: {}", name, error.what()));
+        }
+    };
+    return app.add_option_function<std::string>(name, named, help)->type_name(form)->trigger_on_parse();
+}
+
+template <typename Target>
+Take into(Target& target) {
+    return [&target](const std::string& text) { target = text; };
+}
+
+template <typename Target, typename Parse, typename... Limits>
+Take into(Target& target, Parse parse, Limits... limits) {
+    return [&target, parse, limits...](const std::string& text) { target = parse(text, limits...); };
+}
+
+int parse_frame_count(std::string_view text) {
+    return static_cast<int>(parse_whole_number(text, 1, most_repeated_frames));
+}
+
+void add_scene_options(CLI::App& app, SceneOptions& scene) {
+    app.add_option("SCENE", scene.file, "A model (.gltf, .glb, .obj and others) or a .toml scene file")
+        ->type_name("")
+        ->required();
+    app.option_defaults()->group("Scene");
+    add(app, "--scene", "NAME|INDEX", "One of a glTF file's scenes", into(scene.load.scene));
+    add(app, "--animation", "NAME|INDEX", "The animation to play. Default: the first", into(scene.load.animation));
+    add(app, "--variant", "NAME|INDEX", "A material variant", into(scene.load.variant));
+}
+
+void add_environment_options(CLI::App& app, ShotOptions& shot) {
+    EnvironmentOptions& environment = shot.environment;
+    add(app, "--environment", "FILE|R,G,B|sky", "An .hdr or .exr map, a constant radiance, or the sun and sky",
+        into(environment.source, parse_environment));
+    add(app, "--environment-rotation", "DEG", "Turns the map or the sky counter-clockwise, seen from above",
+        into(environment.rotation, parse_angle, -360, 360));
+    add(app, "--environment-intensity", "FACTOR", "Multiplies the environment's light",
+        into(environment.intensity,
+             [](std::string_view text) { return static_cast<float>(parse_number(text, 0, 1e9)); }));
+    add(app, "--background", "R,G,B|transparent", "What camera rays see in place of the environment",
+        into(shot.background, parse_background));
+}
+
+void add_camera_options(CLI::App& app, ShotOptions& shot) {
+    CameraOptions& camera = shot.camera;
+    app.option_defaults()->group("Camera");
+    add(app, "--size", "WxH", fmt::format("Output pixels. Default: {}x{}", shot.size.width, shot.size.height),
+        into(shot.size, parse_size));
+    CLI::Option* chosen = add(app, "--camera", "NAME|INDEX", "Default: the first, else a view that frames the scene",
+                              into(camera.camera));
+    CLI::Option* from =
+        add(app, "--look-from", "X,Y,Z", "Where a camera of your own stands", into(camera.look_from, parse_point));
+    CLI::Option* at = add(app, "--look-at", "X,Y,Z", "What it faces", into(camera.look_at, parse_point));
+    from->needs(at)->excludes(chosen);
+    at->needs(from);
+    add(app, "--fov", "DEG", "Vertical field of view", into(camera.vertical_fov, parse_angle, 0.001, 179));
+}
+
+/// Returns the option that asks for a sequence.
+CLI::Option* add_time_options(CLI::App& app, ShotOptions& shot) {
+    app.option_defaults()->group("Time");
+    CLI::Option* time = add(app, "--time", "SECONDS", "A still at this moment. Default: 0",
+                            into(shot.time, parse_number, 0, latest_time));
+    CLI::Option* frames = add(app, "--frames", "A:B", "Frames A to B inclusive", into(shot.frames, parse_frames));
+    frames->excludes(time);
+    add(app, "--fps", "N", fmt::format("Frame n is at n / N seconds. Default: {}", shot.frames_per_second),
+        into(shot.frames_per_second, parse_number, 0.001, 100'000));
+    add(app, "--settle", "N", fmt::format("Real-time frames up to the first picture. Default: {}", shot.settle),
+        into(shot.settle, parse_frame_count));
+    return frames;
+}
+
+void add_setting_options(CLI::App& app, SettingOptions& settings) {
+    app.option_defaults()->group("Settings");
+    const std::string presets = fmt::to_string(fmt::join(preset_names(), ", "));
+    add(app, "--preset", "NAME", fmt::format("{}. Default: {}", presets, settings.preset),
+        [&settings, presets](const std::string& name) {
+            if (!std::ranges::contains(preset_names(), name)) {
+                throw UsageError(fmt::format("expected one of {}, not '{}'", presets, name));
+            }
+            settings.preset = name;
+        });
+    add(app, "--set", "KEY=VALUE", "Any setting that 'dapple settings' lists. Repeatable",
+        [&settings](const std::string& text) { settings.changes.push_back(parse_setting(text)); });
+}
+
+/// An option that is short for --set KEY=VALUE.
+void add_shorthand(CLI::App& app, SettingOptions& settings, const std::string& name, const std::string& key) {
+    const SettingInfo& info = *std::ranges::find(all_settings(), key, &SettingInfo::key);
+    add(app, name, info.choices.empty() ? "N" : fmt::to_string(fmt::join(info.choices, "|")),
+        fmt::format("{}. Default: {}", info.help, Settings().get(key)),
+        [&settings, key](const std::string& text) { settings.changes.push_back(parse_setting(key + "=" + text)); });
+}
+
+/// Returns the option that asks for a sequence.
+CLI::Option* add_shot_options(CLI::App& app, ShotOptions& shot) {
+    add_scene_options(app, shot.scene);
+    add_environment_options(app, shot);
+    add_camera_options(app, shot);
+    CLI::Option* frames = add_time_options(app, shot);
+    add_setting_options(app, shot.settings);
+    for (const std::string key : {"mode", "scale", "seed", "tracer"}) {
+        add_shorthand(app, shot.settings, "--" + key, key);
+    }
+    add_shorthand(app, shot.settings, "--samples", "reference.samples");
+    add(app, "--device", "auto|gpu|cpu|INDEX", "'dapple devices' lists them. Default: auto, which prefers a GPU",
+        into(shot.device.device, parse_device));
+    return frames;
+}
+
+void add_options(CLI::App& app, RenderCommand& render) {
+    app.add_option("-o,--output", render.output,
+                   ".png or .jpg for display, .exr or .pfm for radiance. A run of # becomes the frame number")
+        ->type_name("FILE")
+        ->required();
+    add_shot_options(app, render.shot);
+}
+
+void add_options(CLI::App& app, BenchCommand& bench) {
+    add(app, "-o,--output", "FOLDER", "Also write frames.csv and summary.json here", into(bench.folder));
+    CLI::Option* count =
+        add(app, "--count", "N", "Frames to time with a still camera", into(bench.count, parse_frame_count));
+    app.add_flag("--skip-tracers", bench.skip_tracers, "Do not measure each tracer's rays per second");
+    count->excludes(add_shot_options(app, bench.shot));
+}
+
+void add_options(CLI::App& app, InfoCommand& info) {
+    add_scene_options(app, info.scene);
+}
+
+void add_options(CLI::App& /*app*/, DevicesCommand& /*devices*/) {}
+
+void add_options(CLI::App& app, SettingsCommand& settings) {
+    app.add_flag("--markdown", settings.markdown, "Print the reference page, docs/settings.md");
+    add_setting_options(app, settings.settings);
+}
+
+template <typename Subcommand>
+void add_subcommand(CLI::App& app, Command& chosen, const std::string& name, const std::string& help) {
+    const auto command = std::make_shared<Subcommand>();
+    CLI::App& subcommand = *app.add_subcommand(name, help);
+    add_options(subcommand, *command);
+    subcommand.callback([command, &chosen] { chosen = *command; });
+}
+
+}  // namespace
+
+Command parse_command_line(int argument_count, const char* const* arguments) {
+    CLI::App app("Dapple, a real-time hybrid ray-tracing renderer.", "dapple");
+    app.set_version_flag("--version", "dapple " DAPPLE_VERSION);
+    app.require_subcommand(0, 1);
+
+    Command chosen;
+    add_subcommand<RenderCommand>(app, chosen, "render", "Render a still or a sequence");
+    add_subcommand<BenchCommand>(app, chosen, "bench", "Time each pass and each tracer");
+    add_subcommand<InfoCommand>(app, chosen, "info", "Say what a scene holds");
+    add_subcommand<DevicesCommand>(app, chosen, "devices", "List the devices that can render");
+    add_subcommand<SettingsCommand>(app, chosen, "settings", "List the settings");
+    try {
+        app.parse(argument_count, arguments);
+    } catch (const CLI::CallForHelp&) {
+        return PrintCommand{app.help()};
+    } catch (const CLI::CallForVersion& version) {
+        return PrintCommand{fmt::format("{}\n", version.what())};
+    } catch (const CLI::ParseError& error) {
+        throw UsageError(fmt::format("{}\nAdd --help to see what is expected.", error.what()));
+    }
+    if (app.get_subcommands().empty()) {
+        throw UsageError("no subcommand was given\n" + app.help());
+    }
+    return chosen;
+}
+
+}  // namespace dapple::cli

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+
+#include "options.h"
+
+namespace dapple::cli {
+
+/// The preset, then what the scene asks for, then the command line's changes.
+Settings resolve_settings(const SettingOptions& options, const Scene& scene);
+
+/// What --camera knows a camera by.
+const std::string& camera_name(const Scene& scene, Index camera_node);
+
+/// A scene, a camera and settings, loaded on a device and ready to render at any moment.
+class Shot {
+public:
+    explicit Shot(ShotOptions shot_options);
+
+    /// Frames that are rendered up to and including the first picture.
+    [[nodiscard]] int settling_frames() const;
+
+    /// The moment of the first picture.
+    [[nodiscard]] double start_time() const;
+    [[nodiscard]] double time_of(std::int64_t frame_number) const;
+    [[nodiscard]] Frame frame_at(double time) const;
+
+    /// Renders from nothing to the first picture. Progress counts frames, so it runs to settling_frames().
+    void settle(const Progress& frames_done);
+
+    [[nodiscard]] const Settings& settings() const { return chosen_settings; }
+    Renderer& renderer() { return device_renderer; }
+
+private:
+    ShotOptions options;
+    std::shared_ptr<const Scene> scene;
+    Settings chosen_settings;
+    std::variant<Index, Viewpoint> camera;  ///< A node that may move, or a fixed view
+    Renderer device_renderer;
+};
+
+}  // namespace dapple::cli
