@@ -9,7 +9,7 @@ DAPPLE_NUMBER(float, scale, "scale", 1, 0.25, 1, "Size of the rendered frame per
 DAPPLE_NUMBER(int, seed, "seed", 0, 0, 2147483647, "Chooses the random numbers")
 DAPPLE_CHOICE(TracerKind, tracer, "tracer", automatic, "auto|compute|query|pipeline|embree", "What answers rays")
 DAPPLE_NUMBER(int, reference_samples, "reference.samples", 256, 1, 16777216, "Paths per pixel in the path tracer")
-DAPPLE_CHOICE(ToneCurve, tone_curve, "camera.tone_curve", neutral, "neutral|agx|none", "Khronos PBR Neutral, AgX, or plain clipping")
+DAPPLE_CHOICE(ToneCurve, tone_curve, "camera.tone_curve", neutral, "neutral|agx|clip", "Khronos PBR Neutral, AgX, or plain clipping")
 DAPPLE_SWITCH(auto_exposure, "camera.auto_exposure", true, "Meter the picture; otherwise radiance 1 is white")
 DAPPLE_NUMBER(float, exposure, "camera.exposure", 0, -40, 40, "Stops added to the exposure")
 DAPPLE_NUMBER(int, texture_budget, "textures.budget", 4096, 1, 1048576, "MiB of device memory for textures")

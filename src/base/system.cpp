@@ -5,6 +5,8 @@
 
 #include <cstdlib>
 
+#include "base/log.h"
+
 namespace dapple {
 
 std::optional<std::string> environment_variable(const char* name) {
@@ -22,6 +24,15 @@ void set_environment_variable(const char* name, const std::string& value) {
 std::filesystem::path module_path(const void* function) {
     Dl_info info{};
     return dladdr(function, &info) != 0 ? std::filesystem::weakly_canonical(info.dli_fname) : std::filesystem::path();
+}
+
+void* library_function(const std::filesystem::path& library, const char* name) {
+    void* handle = dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
+    void* function = handle != nullptr ? dlsym(handle, name) : nullptr;
+    if (function == nullptr) {
+        fail("cannot load {}: {}", library.string(), dlerror());
+    }
+    return function;
 }
 
 std::filesystem::path cache_folder() {

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "geometry/deformer.h"
+#include "geometry/instance.h"
+#include "gpu/frame_graph.h"
+#include "scene/pose.h"
+
+namespace dapple {
+
+/// A primitive as the device holds it: in its rest pose, and moved to the origin if its vertices lie far from it.
+struct Part {
+    const Primitive* source = nullptr;
+    dvec3 center{0};  ///< Subtracted from the source's positions
+    Bounds bounds;
+    Streams streams{};
+    uint users = 0;  ///< Instances
+};
+
+/// What the host knows about an instance besides its entry on the device.
+struct Placement {
+    uint part = 0;
+    Index node = none;
+    Index copy = none;  ///< Among the node's own instances
+    bool moves = false;
+    bool deforms = false;  ///< Skinned or morphed: it has positions of its own, which the device rewrites
+};
+
+/// The scene's triangles on the device, and where they are now and were a frame ago.
+class Geometry {
+public:
+    /// `world_origin` is the point of the scene that becomes the origin on the device. The scene must outlive this.
+    Geometry(FrameGraph& graph, const Scene& source, const Pose& pose, const dvec3& world_origin);
+
+    /// Starts a frame. Returns whether anything has moved since the last one.
+    bool update(FrameGraph& graph, const Pose& pose);
+
+    [[nodiscard]] std::span<const vec3> rest_positions(const Part& part) const {
+        return std::span(host_positions).subspan(part.streams.positions, part.source->positions.size());
+    }
+
+    const Scene& scene;
+    dvec3 origin;
+    uint features = 0;
+
+    std::vector<Part> parts;
+    std::vector<Placement> placements;
+    std::vector<Instance> instances;  ///< In step with `placements`, and current
+    std::size_t first_moving = 0;     ///< Instances that move or deform come last
+
+    Buffer<Instance> instance_buffer;
+    Buffer<mat4x3> previous_transforms;
+    Buffer<uvec3> triangles;
+    Buffer<vec3> positions;
+    Buffer<uint> directions;
+    Buffer<vec2> uvs;
+    Buffer<uvec2> colors;
+
+private:
+    struct Arrays;
+
+    void add_part(const Primitive& primitive, Arrays& arrays);
+    void add_instance(Placement placement, Arrays& arrays);
+    void upload_vertices(FrameGraph& graph, const Arrays& arrays);
+    void place(std::size_t index, const Pose& pose);
+    void deform(FrameGraph& graph, const Pose& pose);
+
+    std::vector<vec3> host_positions;
+    Deformer deformer;
+    Pose posed;
+    bool moved_last_frame = false;
+};
+
+GeometryTable read(const Geometry& geometry);
+
+}  // namespace dapple

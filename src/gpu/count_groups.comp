@@ -1,0 +1,9 @@
+// Turns a count that only the device knows into the arguments of an indirect dispatch.
+#include "gpu/count_groups.h"
+
+layout(local_size_x = 1) in;
+PARAMETERS(CountGroups);
+
+void main() {
+    pass.groups.at[0] = groups_for(pass.count.at[0], pass.group_size);
+}

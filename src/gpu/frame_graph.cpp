@@ -1,0 +1,198 @@
+#include "gpu/frame_graph.h"
+
+#include <algorithm>
+
+#include "gpu/count_groups.h"
+#include "gpu/executor.h"
+#include "gpu_shaders.h"
+
+namespace dapple::gpu {
+namespace {
+
+constexpr uint not_a_number = 0xFFFFFFFFU;  // As a float, and as two half floats
+
+}  // namespace
+
+struct FrameGraph::State {
+    explicit State(Device& owner) : device(&owner), pipelines(owner.vulkan()), executor(owner.vulkan(), pipelines) {}
+
+    Pass& add(std::string_view name) {
+        return passes.emplace_back(Pass{.name = name, .uses = std::exchange(declared, {}), .frame = executor.frame});
+    }
+
+    Device* device;
+    Pipelines pipelines;
+    Executor executor;
+    TransientPool transients;
+    std::vector<Use> declared;
+    std::vector<Pass> passes;
+    uint features = 0;
+    bool strict = false;
+};
+
+void declare(const Range& range, Access access) {
+    range.graph->state->declared.push_back({range.block, range.offset, range.offset + range.size, access});
+}
+
+FrameGraph::FrameGraph(Device& device) : state(std::make_unique<State>(device)) {}
+
+FrameGraph::~FrameGraph() {
+    vkDeviceWaitIdle(state->device->vulkan().device);
+}
+
+Device& FrameGraph::device() const {
+    return *state->device;
+}
+
+Pipelines& FrameGraph::pipelines() const {
+    return state->pipelines;
+}
+
+std::size_t FrameGraph::pipeline_count() const {
+    return state->pipelines.count();
+}
+
+void FrameGraph::set_features(uint features) {
+    state->features = features;
+}
+
+uint FrameGraph::features() const {
+    return state->features;
+}
+
+void FrameGraph::set_strict(bool strict) {
+    state->strict = strict;
+}
+
+std::shared_ptr<const Range> FrameGraph::allocate(std::uint64_t bytes, bool transient) {
+    Vulkan& vulkan = state->device->vulkan();
+    auto range = transient ? state->transients.allocate(*this, vulkan, bytes)
+                           : std::make_shared<const Range>(
+                                 range_of(*this, std::make_shared<Block>(vulkan, bytes, Placement::device), 0, bytes));
+    if (state->strict) {
+        fill_range(*range, not_a_number);
+    }
+    return range;
+}
+
+std::shared_ptr<const Range> FrameGraph::upload_bytes(std::span<const std::byte> bytes) {
+    const auto block = std::make_shared<Block>(state->device->vulkan(), bytes.size(), Placement::device);
+    auto range = std::make_shared<const Range>(range_of(*this, block, 0, bytes.size()));
+    if (block->host != nullptr) {
+        std::ranges::copy(bytes, block->host);
+    } else {
+        update_range(*range, 0, bytes);
+    }
+    return range;
+}
+
+// Transfers keep what has been declared for the pass that is being put together, so they may happen in its arguments.
+void FrameGraph::fill_range(const Range& range, uint word) {
+    if (range.size == 0) {
+        return;
+    }
+    std::vector<Use> waiting = std::exchange(state->declared, {});
+    declare(range, Access::write);
+    record("clear", [buffer = range.block->buffer, offset = range.offset, size = round_up<std::uint64_t>(range.size, 4),
+                     word](const Commands& commands) { vkCmdFillBuffer(commands.buffer, buffer, offset, size, word); });
+    state->declared = std::move(waiting);
+}
+
+void FrameGraph::update_range(const Range& range, std::uint64_t offset, std::span<const std::byte> bytes) {
+    if (bytes.empty()) {
+        return;
+    }
+    std::vector<Use> waiting = std::exchange(state->declared, {});
+    declare(range, Access::write);
+    record("upload", [source = stage(state->device->vulkan(), bytes), target = range.block->buffer,
+                      region = VkBufferCopy{0, range.offset + offset, bytes.size()}](const Commands& commands) {
+        vkCmdCopyBuffer(commands.buffer, source->buffer, target, 1, &region);
+    });
+    state->declared = std::move(waiting);
+}
+
+void FrameGraph::download_range(const Range& range, std::span<std::byte> bytes) {
+    if (range.host != nullptr || bytes.empty()) {
+        wait();
+        std::copy_n(range.host, bytes.size(), bytes.data());
+        return;
+    }
+    const auto target = std::make_shared<Block>(state->device->vulkan(), bytes.size(), Placement::download);
+    declare(range, Access::read);
+    record("download",
+           [source = range.block->buffer, target, region = VkBufferCopy{range.offset, 0, bytes.size()}](
+               const Commands& commands) { vkCmdCopyBuffer(commands.buffer, source, target->buffer, 1, &region); });
+    wait();
+    std::copy_n(target->host, bytes.size(), bytes.data());
+}
+
+void FrameGraph::dispatch(std::string_view name, Program program, uvec3 groups, std::span<const std::byte> parameters) {
+    const VkPipeline* pipeline = state->pipelines.request({program.shader, state->features, program.variant});
+    record(
+        name,
+        [pipeline, groups](const Commands& commands) {
+            vkCmdBindPipeline(commands.buffer, VK_PIPELINE_BIND_POINT_COMPUTE, *pipeline);
+            commands.bind(VK_PIPELINE_BIND_POINT_COMPUTE);
+            vkCmdDispatch(commands.buffer, groups.x, groups.y, groups.z);
+        },
+        parameters);
+}
+
+void FrameGraph::dispatch_list(std::string_view name, Program program, const Threads& threads,
+                               std::span<const std::byte> parameters) {
+    if (!threads.counter) {
+        dispatch(name, program, groups_for(static_cast<uint>(threads.count), threads.group_size), parameters);
+        return;
+    }
+    std::vector<Use> waiting = std::exchange(state->declared, {});
+    const Buffer<uvec3> groups = transient<uvec3>(1);
+    dispatch(name, shaders::count_groups, uvec3(1),
+             bytes_of(CountGroups{read(threads.counter), write(groups), threads.group_size}));
+    state->declared = std::move(waiting);
+
+    declare(*groups.range, Access::read);
+    const VkPipeline* pipeline = state->pipelines.request({program.shader, state->features, program.variant});
+    record(
+        name,
+        [pipeline, buffer = groups.range->block->buffer, offset = groups.range->offset](const Commands& commands) {
+            vkCmdBindPipeline(commands.buffer, VK_PIPELINE_BIND_POINT_COMPUTE, *pipeline);
+            commands.bind(VK_PIPELINE_BIND_POINT_COMPUTE);
+            vkCmdDispatchIndirect(commands.buffer, buffer, offset);
+        },
+        parameters);
+}
+
+void FrameGraph::host(std::string_view name, std::function<void()> work) {
+    state->add(name).host_work = std::move(work);
+}
+
+void FrameGraph::record(std::string_view name, std::function<void(const Commands&)> commands,
+                        std::span<const std::byte> parameters) {
+    Pass& pass = state->add(name);
+    pass.commands = std::move(commands);
+    pass.parameters.assign(parameters.begin(), parameters.end());
+}
+
+void FrameGraph::submit() {
+    std::vector<Pass> passes = std::exchange(state->passes, {});
+    state->pipelines.build();
+    state->executor.run(std::move(passes), state->strict);
+}
+
+void FrameGraph::wait() {
+    submit();
+    state->executor.wait();
+}
+
+void FrameGraph::begin_frame() {
+    ++state->executor.frame;
+    state->executor.times.clear();
+    state->transients.trim();
+}
+
+std::vector<PassTime> FrameGraph::pass_times() {
+    wait();
+    return state->executor.times;
+}
+
+}  // namespace dapple::gpu

@@ -1,0 +1,112 @@
+#include <utility>
+
+#include "base/log.h"
+#include "base/system.h"
+#include "gpu/vulkan.h"
+
+namespace dapple::gpu {
+namespace {
+
+std::string_view describe(VkResult result) {
+    switch (result) {
+        case VK_ERROR_OUT_OF_HOST_MEMORY:
+            return "out of host memory";
+        case VK_ERROR_OUT_OF_DEVICE_MEMORY:
+            return "out of device memory; try a smaller --size or --preset low-memory";
+        case VK_ERROR_DEVICE_LOST:
+            return "the device was lost";
+        case VK_ERROR_INCOMPATIBLE_DRIVER:
+            return "no Vulkan driver was found; install your GPU's driver, or Mesa's lavapipe for the CPU";
+        case VK_ERROR_LAYER_NOT_PRESENT:
+            return "the validation layer is not installed";
+        default:
+            return "the driver refused";
+    }
+}
+
+/// Our lavapipe and validation layer are installed with the loader, which does not look for them there.
+std::filesystem::path loader_folder() {
+    return module_path(reinterpret_cast<const void*>(&vkCreateInstance)).parent_path();
+}
+
+}  // namespace
+
+void check(VkResult result, std::string_view action) {
+    if (result < 0) {
+        fail("cannot {}: {} (Vulkan error {})", action, describe(result), static_cast<int>(result));
+    }
+}
+
+Instance::Instance(bool validation) {
+    const VkApplicationInfo application{
+        .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "Dapple", .apiVersion = VK_API_VERSION_1_3};
+    VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
+    std::vector<const char*> extensions;
+
+    VkDirectDriverLoadingInfoLUNARG driver{.sType = VK_STRUCTURE_TYPE_DIRECT_DRIVER_LOADING_INFO_LUNARG};
+    const VkDirectDriverLoadingListLUNARG drivers{.sType = VK_STRUCTURE_TYPE_DIRECT_DRIVER_LOADING_LIST_LUNARG,
+                                                  .mode = VK_DIRECT_DRIVER_LOADING_MODE_INCLUSIVE_LUNARG,
+                                                  .driverCount = 1,
+                                                  .pDrivers = &driver};
+    if (const auto lavapipe = loader_folder() / "libvulkan_lvp.so"; std::filesystem::exists(lavapipe)) {
+        driver.pfnGetInstanceProcAddr =
+            reinterpret_cast<PFN_vkGetInstanceProcAddrLUNARG>(library_function(lavapipe, "vk_icdGetInstanceProcAddr"));
+        extensions.push_back(VK_LUNARG_DIRECT_DRIVER_LOADING_EXTENSION_NAME);
+        info.pNext = &drivers;
+    }
+
+    const char* const layer = "VK_LAYER_KHRONOS_validation";
+    if (validation) {
+        if (!environment_variable("VK_ADD_LAYER_PATH")) {
+            const auto layers = loader_folder().parent_path() / "share" / "vulkan" / "explicit_layer.d";
+            set_environment_variable("VK_ADD_LAYER_PATH", layers.string());
+        }
+        extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+        info.enabledLayerCount = 1;
+        info.ppEnabledLayerNames = &layer;
+    }
+    info.enabledExtensionCount = static_cast<std::uint32_t>(extensions.size());
+    info.ppEnabledExtensionNames = extensions.data();
+    check(vkCreateInstance(&info, nullptr, &instance), "start Vulkan");
+
+    if (validation) {
+        const VkDebugUtilsMessengerCreateInfoEXT listener{
+            .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+            .messageSeverity =
+                VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+            .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
+            .pfnUserCallback = receive,
+            .pUserData = this};
+        reinterpret_cast<PFN_vkCreateDebugUtilsMessengerEXT>(vkGetInstanceProcAddr(
+            instance, "vkCreateDebugUtilsMessengerEXT"))(instance, &listener, nullptr, &messenger);
+    }
+}
+
+Instance::~Instance() {
+    if (messenger != VK_NULL_HANDLE) {
+        reinterpret_cast<PFN_vkDestroyDebugUtilsMessengerEXT>(
+            vkGetInstanceProcAddr(instance, "vkDestroyDebugUtilsMessengerEXT"))(instance, messenger, nullptr);
+    }
+    vkDestroyInstance(instance, nullptr);
+    if (!reports.empty()) {
+        log(Severity::warning, reports);
+    }
+}
+
+void Instance::throw_reports() {
+    const std::scoped_lock lock(mutex);
+    if (!reports.empty()) {
+        throw Error(std::exchange(reports, {}));
+    }
+}
+
+VkBool32 Instance::receive(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
+                           VkDebugUtilsMessageTypeFlagsEXT /*types*/, const VkDebugUtilsMessengerCallbackDataEXT* data,
+                           void* self) {
+    auto& owner = *static_cast<Instance*>(self);
+    const std::scoped_lock lock(owner.mutex);
+    owner.reports += fmt::format("Vulkan validation: {}\n", data->pMessage);
+    return VK_FALSE;
+}
+
+}  // namespace dapple::gpu

@@ -1,0 +1,187 @@
+#include <algorithm>
+#include <charconv>
+
+#include "base/log.h"
+#include "gpu/vulkan.h"
+
+namespace dapple::gpu {
+namespace {
+
+constexpr std::uint32_t image_limit = 16384;
+
+DeviceType type_of(VkPhysicalDeviceType type) {
+    switch (type) {
+        case VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU:
+            return DeviceType::discrete_gpu;
+        case VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU:
+            return DeviceType::integrated_gpu;
+        case VK_PHYSICAL_DEVICE_TYPE_CPU:
+            return DeviceType::cpu;
+        default:
+            return DeviceType::other_gpu;
+    }
+}
+
+/// The default first. NVIDIA offers ray queries only where there are ray-tracing cores, and emulates ray pipelines
+/// elsewhere; other makers offer either only with such cores.
+std::vector<TracerKind> tracers_of(const Capabilities& can) {
+    std::vector<TracerKind> tracers;
+    if (can.host_memory) {
+        tracers.push_back(TracerKind::embree);
+    }
+    if (can.ray_queries) {
+        tracers.push_back(TracerKind::query);
+    }
+    if (can.ray_pipelines) {
+        tracers.push_back(TracerKind::pipeline);
+    }
+    tracers.insert(can.ray_tracing_cores ? tracers.end() : tracers.begin() + (can.host_memory ? 1 : 0),
+                   TracerKind::compute);
+    return tracers;
+}
+
+void read_features(PhysicalDevice& device) {
+    const auto extensions =
+        enumerate<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, device.handle, nullptr);
+    const auto has = [&](std::string_view name) {
+        return std::ranges::any_of(extensions, [&](const auto& entry) { return name == entry.extensionName; });
+    };
+    FeatureChain features(has(VK_KHR_RAY_QUERY_EXTENSION_NAME), has(VK_KHR_RAY_TRACING_PIPELINE_EXTENSION_NAME));
+    vkGetPhysicalDeviceFeatures2(device.handle, &features.core);
+    for (const auto& [name, present] : features.required()) {
+        if (*present == VK_FALSE) {
+            device.info.missing = fmt::format("it lacks the Vulkan feature {}", name);
+        }
+    }
+    constexpr std::uint32_t nvidia = 0x10DE;
+    Capabilities& can = device.capabilities;
+    can.host_memory = device.info.type == DeviceType::cpu;
+    can.ray_queries = features.queries.rayQuery != VK_FALSE;
+    can.ray_pipelines = features.pipelines.rayTracingPipeline != VK_FALSE &&
+                        features.pipelines.rayTracingPipelineTraceRaysIndirect != VK_FALSE;
+    can.ray_tracing_cores =
+        !can.host_memory && (can.ray_queries || (can.ray_pipelines && device.properties.vendorID != nvidia));
+    can.block_compression = features.core.features.textureCompressionBC != VK_FALSE;
+}
+
+void read_limits(PhysicalDevice& device) {
+    VkPhysicalDeviceVulkan12Properties v12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES};
+    VkPhysicalDeviceVulkan11Properties v11{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES,
+                                           .pNext = &v12};
+    VkPhysicalDeviceProperties2 all{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &v11};
+    vkGetPhysicalDeviceProperties2(device.handle, &all);
+    device.info.driver = fmt::format("{} {}", v12.driverName, v12.driverInfo);
+    device.capabilities.largest_image = device.properties.limits.maxImageDimension2D;
+    device.capabilities.most_images = std::min(image_limit, v12.maxPerStageDescriptorUpdateAfterBindSampledImages);
+    device.capabilities.largest_buffer = v11.maxMemoryAllocationSize;
+    constexpr VkSubgroupFeatureFlags operations =
+        VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_VOTE_BIT | VK_SUBGROUP_FEATURE_ARITHMETIC_BIT;
+    if ((v11.subgroupSupportedOperations & operations) != operations) {
+        device.info.missing = "it lacks subgroup ballots, votes or arithmetic";
+    }
+}
+
+PhysicalDevice examine(VkPhysicalDevice handle) {
+    PhysicalDevice device{.handle = handle};
+    vkGetPhysicalDeviceProperties(handle, &device.properties);
+    device.info.name = device.properties.deviceName;
+    device.info.type = type_of(device.properties.deviceType);
+    VkPhysicalDeviceMemoryProperties memory;
+    vkGetPhysicalDeviceMemoryProperties(handle, &memory);
+    for (const VkMemoryHeap& heap : std::span(memory.memoryHeaps, memory.memoryHeapCount)) {
+        if ((heap.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) != 0) {
+            device.info.memory_bytes = std::max(device.info.memory_bytes, heap.size);
+        }
+    }
+    if (device.properties.apiVersion < VK_API_VERSION_1_3) {
+        device.info.missing = "its driver is older than Vulkan 1.3";
+        return device;
+    }
+    read_features(device);
+    read_limits(device);
+    const auto families = enumerate<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, handle);
+    const auto family = std::ranges::find_if(families, [](const VkQueueFamilyProperties& entry) {
+        return (entry.queueFlags & VK_QUEUE_COMPUTE_BIT) != 0 && entry.timestampValidBits > 0;
+    });
+    device.queue_family = static_cast<std::uint32_t>(family - families.begin());
+    if (family == families.end()) {
+        device.info.missing = "it has no compute queue with timestamps";
+    }
+    if (device.info.missing.empty()) {
+        device.info.tracers = tracers_of(device.capabilities);
+    }
+    return device;
+}
+
+}  // namespace
+
+FeatureChain::FeatureChain(bool with_queries, bool with_pipelines) {
+    const auto link = [&](auto& features) { features.pNext = std::exchange(core.pNext, &features); };
+    link(v12);
+    link(v13);
+    if (with_queries || with_pipelines) {
+        link(structures);
+    }
+    if (with_queries) {
+        link(queries);
+    }
+    if (with_pipelines) {
+        link(pipelines);
+    }
+}
+
+std::vector<std::pair<std::string_view, VkBool32*>> FeatureChain::required() {
+    return {{"samplerAnisotropy", &core.features.samplerAnisotropy},
+            {"shaderSampledImageArrayDynamicIndexing", &core.features.shaderSampledImageArrayDynamicIndexing},
+            {"bufferDeviceAddress", &v12.bufferDeviceAddress},
+            {"scalarBlockLayout", &v12.scalarBlockLayout},
+            {"timelineSemaphore", &v12.timelineSemaphore},
+            {"runtimeDescriptorArray", &v12.runtimeDescriptorArray},
+            {"descriptorBindingPartiallyBound", &v12.descriptorBindingPartiallyBound},
+            {"descriptorBindingUpdateUnusedWhilePending", &v12.descriptorBindingUpdateUnusedWhilePending},
+            {"descriptorBindingSampledImageUpdateAfterBind", &v12.descriptorBindingSampledImageUpdateAfterBind},
+            {"shaderSampledImageArrayNonUniformIndexing", &v12.shaderSampledImageArrayNonUniformIndexing},
+            {"synchronization2", &v13.synchronization2},
+            {"maintenance4", &v13.maintenance4}};
+}
+
+std::vector<PhysicalDevice> physical_devices(const Instance& instance) {
+    std::vector<PhysicalDevice> devices;
+    for (VkPhysicalDevice handle : enumerate<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance.handle())) {
+        devices.push_back(examine(handle));
+    }
+    // Best first. Of two lavapipes, ours and the system's, the newer wins.
+    std::ranges::stable_sort(devices, {}, [](const PhysicalDevice& device) {
+        const std::uint32_t age = device.info.type == DeviceType::cpu ? ~device.properties.driverVersion : 0;
+        return std::tuple(!device.info.missing.empty(), device.info.type, age);
+    });
+    return devices;
+}
+
+PhysicalDevice choose_device(const Instance& instance, std::string_view choice) {
+    const std::vector<PhysicalDevice> devices = physical_devices(instance);
+    auto chosen = devices.begin();
+    if (choice == "gpu" || choice == "cpu") {
+        chosen = std::ranges::find_if(
+            devices, [&](const auto& device) { return (device.info.type == DeviceType::cpu) == (choice == "cpu"); });
+    } else if (choice != "auto") {
+        std::size_t index = 0;
+        const auto [end, problem] = std::from_chars(choice.data(), choice.data() + choice.size(), index);
+        if (problem != std::errc() || end != choice.data() + choice.size() || index >= devices.size()) {
+            fail("there is no device '{}': choose auto, gpu, cpu, or an index that `dapple devices` lists", choice);
+        }
+        chosen += static_cast<std::ptrdiff_t>(index);
+    }
+    if (chosen == devices.end()) {
+        fail("{}", choice == "gpu"
+                       ? "no GPU was found: install its Vulkan driver (in an NVIDIA container, add `graphics` "
+                         "to NVIDIA_DRIVER_CAPABILITIES), or use --device cpu"
+                       : "no Vulkan device was found: install Mesa's lavapipe to render on the CPU");
+    }
+    if (!chosen->info.missing.empty()) {
+        fail("cannot use {}: {}", chosen->info.name, chosen->info.missing);
+    }
+    return *chosen;
+}
+
+}  // namespace dapple::gpu

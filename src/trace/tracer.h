@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "geometry/geometry.h"
+#include "trace/ray.h"
+
+namespace dapple {
+
+/// All of `rays`, or, if `count` is set, as many as it holds when the tracer runs.
+struct RayQueue {
+    Buffer<Ray> rays;
+    Buffer<uint> count;
+    bool coherent = false;  ///< Neighbours in the queue go nearly the same way, as camera and sun rays do
+};
+
+/// The seam that every ray goes through. Each question adds passes under the given name (a literal) and returns a
+/// transient buffer with an answer for each ray.
+class Tracer {
+public:
+    Tracer() = default;
+    Tracer(const Tracer&) = delete;
+    Tracer& operator=(const Tracer&) = delete;
+    virtual ~Tracer() = default;
+
+    /// Follows the instances that Geometry::update() has moved or deformed.
+    virtual void update(FrameGraph& graph) = 0;
+
+    virtual Buffer<Hit> closest(FrameGraph& graph, std::string_view name, const RayQueue& queue) = 0;
+
+    /// 1 where anything is in the way, otherwise 0.
+    virtual Buffer<uint> occluded(FrameGraph& graph, std::string_view name, const RayQueue& queue) = 0;
+
+    /// By pack_transmittance(), along the straight line.
+    virtual Buffer<uint> transmittance(FrameGraph& graph, std::string_view name, const RayQueue& queue) = 0;
+};
+
+/// Builds the ray-tracing world of the geometry, which must outlive the tracer. `automatic` is the device's default.
+/// Throws if the device cannot run that kind.
+std::unique_ptr<Tracer> make_tracer(FrameGraph& graph, const Geometry& geometry, TracerKind kind);
+
+}  // namespace dapple
