@@ -1,0 +1,11 @@
+find_package(simdjson REQUIRED)
+find_package(meshoptimizer REQUIRED)
+find_package(OpenEXR REQUIRED)
+find_package(PNG REQUIRED)
+find_package(libjpeg-turbo REQUIRED)
+find_library(DRACO_LIBRARY draco REQUIRED)
+find_library(WEBP_LIBRARY webpdecoder REQUIRED)
+
+dapple_module(io PUBLIC dapple_scene
+    PRIVATE simdjson::simdjson meshoptimizer::meshoptimizer ${DRACO_LIBRARY}
+            OpenEXR::OpenEXR PNG::PNG libjpeg-turbo::turbojpeg ${WEBP_LIBRARY})

@@ -1,0 +1,1 @@
+dapple_module(scene PUBLIC dapple_base)

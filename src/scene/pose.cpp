@@ -1,0 +1,169 @@
+#include "scene/pose.h"
+
+#include <algorithm>
+
+#include "scene/animation.h"
+#include "scene/transform.h"
+
+namespace dapple {
+namespace {
+
+struct Placement {
+    Double3 translation;
+    Quaternion rotation;
+    Double3 scale;
+};
+
+template <typename Visit>
+void for_each_playing_channel(const Scene& scene, const Visit& visit) {
+    for (const Animation& animation : scene.animations) {
+        if (animation.playing) {
+            std::ranges::for_each(animation.channels, visit);
+        }
+    }
+}
+
+void apply(const AnimationChannel& channel, double time, Placement& placement, std::vector<float>& morph_weights) {
+    switch (channel.property) {
+        case AnimatedProperty::translation:
+            sample(channel, time, placement.translation);
+            break;
+        case AnimatedProperty::rotation:
+            sample(channel, time, placement.rotation);
+            break;
+        case AnimatedProperty::scale:
+            sample(channel, time, placement.scale);
+            break;
+        case AnimatedProperty::morph_weights: {
+            std::vector<double> weights(morph_weights.size());
+            sample(channel, time, weights);
+            morph_weights.assign(weights.begin(), weights.end());
+            break;
+        }
+    }
+}
+
+dvec3 morphed_position(const Primitive& primitive, std::uint32_t vertex, const std::vector<float>& weights) {
+    vec3 position = to_glm(primitive.positions[vertex]);
+    for (std::size_t target = 0; target < primitive.targets.size(); ++target) {
+        position += weights[target] * to_glm(primitive.targets[target].positions[vertex]);
+    }
+    return position;
+}
+
+WorldBounds skinned_bounds(const Primitive& primitive, const std::vector<float>& weights,
+                           const std::vector<dmat4>& joints) {
+    WorldBounds bounds;
+    for (const std::uint32_t vertex : primitive.indices) {
+        const dvec4 position(morphed_position(primitive, vertex, weights), 1);
+        dvec4 sum(0);
+        for (const std::vector<JointInfluence>& set : primitive.influences) {
+            for (std::size_t i = 0; i < 4; ++i) {
+                sum += joints[set[vertex].joints[i]] * position * double{set[vertex].weights[i]};
+            }
+        }
+        bounds.grow(dvec3(sum));
+    }
+    return bounds;
+}
+
+WorldBounds local_bounds(const Primitive& primitive, const std::vector<float>& weights) {
+    WorldBounds bounds;
+    for (const std::uint32_t vertex : primitive.indices) {
+        bounds.grow(morphed_position(primitive, vertex, weights));
+    }
+    return bounds;
+}
+
+void grow_by_placed_box(WorldBounds& bounds, const WorldBounds& box, const Node& node, const dmat4& world_from_node) {
+    if (box.empty()) {
+        return;
+    }
+    const auto place = [&](const dmat4& world_from_mesh) {
+        for (int corner = 0; corner < 8; ++corner) {
+            bounds.grow(dvec3(world_from_mesh * dvec4(box.corner(corner), 1)));
+        }
+    };
+    if (node.instances.empty()) {
+        place(world_from_node);
+    }
+    for (const Matrix4& node_from_instance : node.instances) {
+        place(world_from_node * to_glm(node_from_instance));
+    }
+}
+
+}  // namespace
+
+Pose pose_at(const Scene& scene, double time) {
+    Pose pose;
+    std::vector<Placement> placements;
+    placements.reserve(scene.nodes.size());
+    pose.morph_weights.reserve(scene.nodes.size());
+    for (const Node& node : scene.nodes) {
+        placements.push_back({.translation = node.translation, .rotation = node.rotation, .scale = node.scale});
+        pose.morph_weights.push_back(node.morph_weights);
+    }
+    for_each_playing_channel(scene, [&](const AnimationChannel& channel) {
+        apply(channel, time, placements[channel.node], pose.morph_weights[channel.node]);
+    });
+
+    pose.world_from_node.resize(scene.nodes.size());
+    for (std::size_t index = 0; index < scene.nodes.size(); ++index) {
+        const Node& node = scene.nodes[index];
+        const auto& [translation, rotation, scale] = placements[index];
+        const dmat4 local = node.matrix ? to_glm(*node.matrix) : compose(translation, rotation, scale);
+        pose.world_from_node[index] = node.parent == none ? local : pose.world_from_node[node.parent] * local;
+    }
+    return pose;
+}
+
+std::vector<bool> moving_nodes(const Scene& scene) {
+    std::vector<bool> moving(scene.nodes.size());
+    for_each_playing_channel(scene, [&](const AnimationChannel& channel) {
+        if (channel.property != AnimatedProperty::morph_weights) {
+            moving[channel.node] = true;
+        }
+    });
+    for (std::size_t index = 0; index < scene.nodes.size(); ++index) {
+        const Index parent = scene.nodes[index].parent;
+        moving[index] = moving[index] || (parent != none && moving[parent]);
+    }
+    return moving;
+}
+
+std::vector<dmat4> joint_matrices(const Skin& skin, const Pose& pose) {
+    std::vector<dmat4> matrices(skin.joints.size());
+    for (std::size_t joint = 0; joint < matrices.size(); ++joint) {
+        matrices[joint] = pose.world_from_node[skin.joints[joint]] * to_glm(skin.joint_from_mesh[joint]);
+    }
+    return matrices;
+}
+
+WorldBounds posed_bounds(const Scene& scene, const Pose& pose) {
+    WorldBounds bounds;
+    // A rigid mesh is measured once and its box is placed, so that a forest costs no more than its list of trees.
+    std::vector<std::optional<WorldBounds>> rigid_boxes(scene.meshes.size());
+    for (std::size_t index = 0; index < scene.nodes.size(); ++index) {
+        const Node& node = scene.nodes[index];
+        if (node.mesh == none) {
+            continue;
+        }
+        const std::vector<float>& weights = pose.morph_weights[index];
+        std::optional<WorldBounds> deformed_box;
+        std::optional<WorldBounds>& box = node.skin == none && weights.empty() ? rigid_boxes[node.mesh] : deformed_box;
+        if (!box) {
+            box.emplace();
+            for (const Primitive& primitive : scene.meshes[node.mesh].primitives) {
+                if (node.skin != none && !primitive.influences.empty()) {
+                    bounds.grow(skinned_bounds(primitive, weights, joint_matrices(scene.skins[node.skin], pose)));
+                } else {
+                    box->grow(local_bounds(primitive, weights));
+                }
+            }
+        }
+        grow_by_placed_box(bounds, *box, node, pose.world_from_node[index]);
+    }
+    return bounds;
+}
+
+}  // namespace dapple
