@@ -1,0 +1,59 @@
+#!/usr/bin/env bash
+# Behind "./dev bundle": packs the program and every library but glibc's as dist/dapple.tar.xz.
+# xz streams can be joined end to end, so the libraries are compressed once and kept in build/bundle.
+set -euo pipefail
+program=build/bin/dapple
+lavapipe=$PWD/.conda/lib/libvulkan_lvp.so
+cache=build/bundle
+mkdir -p "$cache" dist
+stage=$(mktemp -d "$cache/stage.XXXXXX")
+trap 'rm -rf "$stage"' EXIT
+
+# glibc belongs to the machine: the GPU's driver is built against it.
+libraries_of() {
+    ldd "$1" | sed -n 's/.* => \(.*\) (0x.*/\1/p' | grep -vE '/lib(c|m|dl|rt|pthread|resolv|util)\.so' |
+        while IFS= read -r library; do echo "$PWD/.conda/lib/${library##*/}"; done | sort
+}
+
+archive() {
+    tar --create --blocking-factor=1 --owner=0 --group=0 --numeric-owner --sort=name "$@"
+}
+
+# Prints these libraries as the start of a compressed archive.
+packed_libraries() {
+    local key part
+    key=$(stat --dereference --format='%n %s %Y' "$0" "$@" | sha256sum)
+    part=$cache/${key:0:16}.xz
+    if [[ ! -f $part ]]; then
+        echo "Compressing $# libraries, once" >&2
+        rm -rf "${stage:?}/lib"
+        mkdir "$stage/lib"
+        cp --dereference "$@" "$stage/lib"
+        strip --strip-unneeded "$stage"/lib/*
+        # Without the two empty blocks that end an archive, the next part continues it.
+        archive -C "$stage" lib | head --bytes=-1024 | xz --threads=0 --x86 --lzma2=preset=6 >"$stage/part"
+        mv "$stage/part" "$part"
+    fi
+    cat "$part"
+}
+
+strip() {
+    x86_64-conda-linux-gnu-strip "$@"
+}
+
+mkdir "$stage/bin"
+strip -o "$stage/bin/dapple" "$program"
+# shellcheck disable=SC2016  # The dynamic linker expands $ORIGIN.
+patchelf --force-rpath --set-rpath '$ORIGIN/../lib' "$stage/bin/dapple"
+
+{
+    mapfile -t libraries < <(libraries_of "$program")
+    packed_libraries "${libraries[@]}"
+    if [[ ${1:-} == --lavapipe ]]; then
+        mapfile -t libraries < <(comm -13 <(libraries_of "$program") <(libraries_of "$lavapipe"))
+        packed_libraries "$lavapipe" "${libraries[@]}"
+    fi
+    archive LICENSE examples -C "$stage" bin | xz -2
+} >"$stage/dapple.tar.xz"
+mv "$stage/dapple.tar.xz" dist/dapple.tar.xz
+echo "Wrote dist/dapple.tar.xz, $(numfmt --to=si --suffix=B "$(stat --format=%s dist/dapple.tar.xz)")" >&2

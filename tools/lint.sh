@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# The linters behind "./dev lint" and "./dev format", which put them on the PATH and start this in the project's root.
+#   lint.sh check [FILE...]    Runs all of them, even after one has failed
+#   lint.sh format [FILE...]
+set -uo pipefail
+mode=$1
+shift
+chosen=("$@")
+
+clang_formatted='\.(cpp|h|glsl|comp|rgen|rahit|rchit|rmiss)$'
+python='\.py$'
+shell='\.sh$|^dev$|^dapple$|^\.ci/run$'
+status=0
+
+# Tracked files, and new ones that are not ignored.
+files() {
+    local file
+    git ls-files -z --cached --others --exclude-standard -- "${chosen[@]}" | while IFS= read -rd '' file; do
+        [[ ! -f $file ]] || printf '%s\0' "$file"
+    done
+}
+
+# each PATTERN XARGS_ARGUMENT...
+each() {
+    local pattern=$1
+    shift
+    xargs -0 --no-run-if-empty "$@" < <(files | grep -zP "$pattern") || status=1
+}
+
+if [[ $mode == format ]]; then
+    each "$clang_formatted" clang-format -i
+    each "$python" ruff format --quiet
+else
+    each "$clang_formatted" clang-format --dry-run --Werror
+    each "$python" ruff format --quiet --check
+    each "$python" ruff check --quiet
+    each "^(?!tests/).*$python" mypy --no-error-summary
+    each "$shell" shellcheck
+    each '\.cpp$' -n 1 -P "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" clang-tidy -p build --quiet \
+        --extra-arg=-resource-dir="$(echo "$PWD"/build/clang/lib/clang/*)" --extra-arg=-isystem"$PWD/.conda/include"
+fi
+exit $status
