@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <glm/gtc/matrix_transform.hpp>
+#include <ranges>
 
 #include "base/log.h"
 #include "geometry/directions.h"
@@ -58,24 +59,22 @@ Geometry::Geometry(FrameGraph& graph, const Scene& source, const Pose& pose, con
         if (node.mesh == none) {
             continue;
         }
-        const bool is_new = first_part[node.mesh] == ABSENT;
-        if (is_new) {
+        auto drawn = scene.meshes[node.mesh].primitives |
+                     std::views::filter([](const Primitive& primitive) { return !primitive.indices.empty(); });
+        if (first_part[node.mesh] == ABSENT) {
             first_part[node.mesh] = static_cast<uint>(parts.size());
-        }
-        uint part = first_part[node.mesh];
-        for (const Primitive& primitive : scene.meshes[node.mesh].primitives) {
-            if (primitive.indices.empty()) {
-                continue;
-            }
-            if (is_new) {
+            for (const Primitive& primitive : drawn) {
                 add_part(primitive, arrays);
             }
-            const bool deforms = is_skinned(node, primitive) || !primitive.targets.empty();
-            const auto copies = static_cast<Index>(node.instances.size());
-            for (Index copy = copies > 0 ? 0 : none; copy < copies; ++copy) {
-                wanted.push_back({part, static_cast<Index>(index), copy, moving[index] || deforms, deforms});
+        }
+        // The parts of one copy follow each other, so that tracers can treat them as one object.
+        const auto copies = static_cast<Index>(node.instances.size());
+        for (Index copy = copies > 0 ? 0 : none; copy < copies; ++copy) {
+            uint part = first_part[node.mesh];
+            for (const Primitive& primitive : drawn) {
+                const bool deforms = is_skinned(node, primitive) || !primitive.targets.empty();
+                wanted.push_back({part++, static_cast<Index>(index), copy, moving[index] || deforms, deforms});
             }
-            ++part;
         }
     }
     first_moving =

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "trace/embree.h"
+#include "trace/world.h"
+
+namespace dapple {
+
+/// The world as Embree's scenes.
+class EmbreeScenes {
+public:
+    /// A scene that rays start in: a merged shape, or a top level whose geometry IDs count `objects`.
+    struct Root {
+        RTCScene scene = nullptr;
+        uint mask = 0;
+        uint shape = ABSENT;
+        std::vector<Object> objects;
+    };
+
+    explicit EmbreeScenes(const World& world);
+
+    /// Rebuilds the moving top level. `transforms` has one for each moving object, and zeros for those not present.
+    void update(std::span<const mat4x3> transforms, std::span<const vec3> positions);
+
+    [[nodiscard]] uint first_source(uint shape, uint batch) const { return shapes[shape].first_sources.at(batch); }
+
+    std::vector<Root> roots;
+
+private:
+    /// Its geometry IDs are the batches.
+    struct ShapeScene {
+        embree::Owner<RTCScene> scene;
+        std::vector<RTCGeometry> geometries;
+        std::array<uint, 2> first_sources{};
+        std::vector<vec3> positions;
+        uint first_position = ABSENT;
+    };
+
+    [[nodiscard]] embree::Owner<RTCScene> new_scene(RTCBuildQuality quality) const;
+    [[nodiscard]] ShapeScene build(const Shape& shape) const;
+    void add_top_level(const World& world, const std::vector<Object>& objects, RTCBuildQuality quality);
+
+    embree::Owner<RTCDevice> device = embree::make_device();
+    std::vector<ShapeScene> shapes;
+    std::vector<embree::Owner<RTCScene>> top_levels;
+};
+
+}  // namespace dapple

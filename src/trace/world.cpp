@@ -1,0 +1,221 @@
+#include "trace/world.h"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/log.h"
+#include "trace/surfaces.h"
+
+namespace dapple {
+namespace {
+
+/// Copies are merged too if all of them together add no more than this share to the merged triangles.
+constexpr double affordable_copies = 0.25;
+
+/// The instances whose triangles go into one shape.
+struct Recipe {
+    std::vector<uint> instances;
+    bool merged = false;
+};
+
+/// A shape before its sources have their places in the world's list.
+struct Draft {
+    Shape shape;
+    std::array<std::vector<Source>, 2> sources;
+    std::vector<Coverage> coverages;
+};
+
+bool is_invertible(const mat4x3& transform) {
+    constexpr double largest_magnification = 1e12;  // Leaves room in a float for the products of a triangle test
+    const dmat3 inverse = glm::inverse(dmat3(mat3(transform)));
+    return length(inverse[0]) + length(inverse[1]) + length(inverse[2]) < largest_magnification;
+}
+
+const Material& material_of(const Geometry& geometry, uint instance) {
+    return geometry.scene.materials[geometry.instances[instance].material];
+}
+
+/// Decides which instances share a shape, and which shapes are shared.
+class Grouping {
+public:
+    Grouping(const Geometry& source, Sidedness wanted) : geometry(source), sidedness(wanted) {
+        const bool merge_copies = are_copies_affordable();
+        std::map<uint, Recipe> merged;
+        std::map<uint, Recipe> together;
+        for (uint instance = 0; instance < geometry.instances.size(); ++instance) {
+            const Placement& placement = geometry.placements[instance];
+            if (instance > 0 && !shares_transform(instance - 1, instance)) {
+                place(together);
+            }
+            // A transform that flattens a mesh leaves something to see, but has no inverse for rays.
+            const bool merges = !placement.moves && (merge_copies || geometry.parts[placement.part].users == 1 ||
+                                                     !is_invertible(geometry.instances[instance].world_from_mesh));
+            (merges ? merged : together)[kind_of(instance)].instances.push_back(instance);
+        }
+        place(together);
+        for (auto& [kind, recipe] : merged) {
+            recipes.push_back({std::move(recipe.instances), true});
+        }
+    }
+
+    std::vector<Recipe> recipes;
+    std::vector<Object> objects;  ///< Their shapes are recipes
+
+private:
+    [[nodiscard]] bool are_copies_affordable() const {
+        double once = 0;
+        double copies = 0;
+        for (const Placement& placement : std::span(geometry.placements).first(geometry.first_moving)) {
+            const Part& part = geometry.parts[placement.part];
+            (part.users == 1 ? once : copies) += static_cast<double>(part.source->indices.size());
+        }
+        return copies <= affordable_copies * once;
+    }
+
+    [[nodiscard]] uint kind_of(uint instance) const {
+        const Material& material = material_of(geometry, instance);
+        return mask_of(material) | (sidedness == Sidedness::by_shape && is_single_sided(material) ? SINGLE_SIDED : 0);
+    }
+
+    [[nodiscard]] bool shares_transform(uint one, uint other) const {
+        const Placement& first = geometry.placements[one];
+        const Placement& second = geometry.placements[other];
+        return first.node == second.node && first.copy == second.copy && !first.deforms && !second.deforms &&
+               geometry.parts[first.part].center == geometry.parts[second.part].center;
+    }
+
+    void place(std::map<uint, Recipe>& together) {
+        for (auto& [kind, recipe] : together) {
+            const uint first = recipe.instances.front();
+            std::vector<uint> key{geometry.placements[first].deforms ? first : ABSENT};
+            for (const uint instance : recipe.instances) {
+                key.push_back(geometry.placements[instance].part);
+                key.push_back(instance - first);
+            }
+            const auto [known, is_new] = shared.try_emplace(std::move(key), static_cast<uint>(recipes.size()));
+            if (is_new) {
+                recipes.push_back(std::move(recipe));
+            }
+            objects.push_back({known->second, first});
+        }
+        together.clear();
+    }
+
+    const Geometry& geometry;
+    Sidedness sidedness;
+    std::map<std::vector<uint>, uint> shared;
+};
+
+void add_member(Draft& draft, const Geometry& geometry, const Surfaces& surfaces, const Recipe& recipe, uint index) {
+    const Instance& instance = geometry.instances[index];
+    const Part& part = geometry.parts[geometry.placements[index].part];
+    const Material& material = material_of(geometry, index);
+    Shape& shape = draft.shape;
+    shape.mask = mask_of(material);
+    shape.single_sided |= is_single_sided(material);
+    shape.first_position = geometry.placements[index].deforms ? instance.streams.positions : ABSENT;
+
+    const auto first_vertex = static_cast<uint>(shape.positions.size());
+    const glm::dmat4x3 transform(instance.world_from_mesh);
+    for (const vec3& position : geometry.rest_positions(part)) {
+        shape.positions.push_back(recipe.merged ? vec3(transform * dvec4(position, 1)) : position);
+    }
+    const uint member =
+        (recipe.merged ? index : index - recipe.instances.front()) | (is_single_sided(material) ? SINGLE_SIDED : 0);
+    const std::vector<uint>& indices = part.source->indices;
+    for (std::size_t corner = 0; corner < indices.size(); corner += 3) {
+        uvec3 vertices(indices[corner], indices[corner + 1], indices[corner + 2]);
+        if (recipe.merged && instance.handedness < 0) {
+            std::swap(vertices.y, vertices.z);
+        }
+        const auto position = [&](int which) { return dvec3(shape.positions[first_vertex + vertices[which]]); };
+        if (!shape.deforms() && cross(position(1) - position(0), position(2) - position(0)) == dvec3(0)) {
+            continue;
+        }
+        std::size_t batch = Shape::opaque;
+        if (material.alpha_mode != AlphaMode::opaque) {
+            const Coverage coverage = surfaces.coverage(*part.source, vertices);
+            const Opacity opacity = surfaces.opacity(coverage);
+            if (opacity == Opacity::clear) {
+                continue;
+            }
+            if (opacity == Opacity::mixed) {
+                batch = Shape::tested;
+                draft.coverages.push_back(coverage);
+            }
+        }
+        shape.batches.at(batch).triangles.push_back(vertices + first_vertex);
+        draft.sources.at(batch).push_back({member, static_cast<uint>(corner / 3)});
+    }
+}
+
+}  // namespace
+
+World::World(FrameGraph& graph, const Geometry& source, Sidedness sidedness) : geometry(source) {
+    const Surfaces surfaces(graph, geometry);
+    const Grouping grouping(geometry, sidedness);
+    std::vector<Draft> drafts(grouping.recipes.size());
+    tbb::parallel_for(std::size_t{0}, drafts.size(), [&](std::size_t index) {
+        for (const uint instance : grouping.recipes[index].instances) {
+            add_member(drafts[index], geometry, surfaces, grouping.recipes[index], instance);
+        }
+    });
+
+    // Tested triangles come first, so that one number finds both a triangle's source and its coverage.
+    std::vector<Coverage> all_coverages;
+    for (const std::size_t batch : {Shape::tested, Shape::opaque}) {
+        for (Draft& draft : drafts) {
+            draft.shape.batches.at(batch).first_source = static_cast<uint>(sources.size());
+            sources.append_range(std::exchange(draft.sources.at(batch), {}));
+            all_coverages.append_range(std::exchange(draft.coverages, {}));
+        }
+    }
+    std::vector<uint> shape_of(drafts.size(), ABSENT);
+    for (std::size_t index = 0; index < drafts.size(); ++index) {
+        if (drafts[index].shape.triangle_count() > 0) {
+            shape_of[index] = static_cast<uint>(shapes.size());
+            shapes.push_back(std::move(drafts[index].shape));
+            if (grouping.recipes[index].merged) {
+                merged.push_back(shape_of[index]);
+            }
+        }
+    }
+    for (const auto& [recipe, first_instance] : grouping.objects) {
+        if (shape_of[recipe] != ABSENT) {
+            (first_instance < geometry.first_moving ? fixed : moving).push_back({shape_of[recipe], first_instance});
+        }
+    }
+
+    const bool cutouts = std::ranges::any_of(
+        all_coverages, [](const Coverage& coverage) { return (coverage.plane.modes & PLANE_BLENDED) == 0; });
+    contents = surfaces.contents | (cutouts ? WORLD_CUTOUTS : 0) | (fixed.empty() ? 0 : WORLD_OBJECTS) |
+               (moving.empty() ? 0 : WORLD_OBJECTS | WORLD_MOTION);
+    source_buffer = graph.upload(sources);
+    coverages = graph.upload(all_coverages);
+    texels = graph.upload(surfaces.planes.words);
+    channels = graph.upload(surfaces.channels);
+    media = graph.upload(surfaces.media);
+}
+
+WorldTable World::table(Side side) const {
+    return {.geometry = {.instances = read(geometry.instance_buffer, side),
+                         .triangles = read(geometry.triangles, side),
+                         .positions = read(geometry.positions, side),
+                         .uvs = read(geometry.uvs, side),
+                         .colors = read(geometry.colors, side)},
+            .sources = read(source_buffer, side),
+            .coverages = read(coverages, side),
+            .texels = read(texels, side),
+            .channels = read(channels, side),
+            .media = read(media, side),
+            .coverage_count = static_cast<uint>(coverages.count),
+            .contents = contents};
+}
+
+bool World::is_present(const Object& object) const {
+    return is_invertible(world_from_shape(object));
+}
+
+}  // namespace dapple

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "geometry/geometry.h"
+#include "trace/world_table.h"
+
+namespace dapple {
+
+/// Triangles whose sources follow each other.
+struct Batch {
+    std::vector<uvec3> triangles;
+    uint first_source = 0;
+};
+
+/// What one bottom-level tree is built over. Counter-clockwise is the front.
+struct Shape {
+    static constexpr std::size_t opaque = 0;
+    static constexpr std::size_t tested = 1;  ///< By is_covered()
+
+    [[nodiscard]] std::size_t triangle_count() const {
+        return batches[opaque].triangles.size() + batches[tested].triangles.size();
+    }
+    [[nodiscard]] bool deforms() const { return first_position != ABSENT; }
+
+    std::vector<vec3> positions;  ///< At rest
+    std::array<Batch, 2> batches;
+    uint mask = 0;
+    bool single_sided = false;     ///< Any of its triangles
+    uint first_position = ABSENT;  ///< Where Geometry::positions has the current ones, if it deforms
+};
+
+/// A shape at a place: one or more instances that follow each other and share a transform.
+struct Object {
+    uint shape = 0;
+    uint first_instance = 0;
+};
+
+/// Drivers cull backs by the object, so they need single-sided and double-sided triangles in different shapes.
+enum class Sidedness { by_triangle, by_shape };
+
+enum class Side { device, host };
+
+/// The scene's triangles, grouped as every tracer builds its trees over them.
+class World {
+public:
+    World(FrameGraph& graph, const Geometry& source, Sidedness sidedness);
+
+    /// For the next pass, which runs on that side.
+    [[nodiscard]] WorldTable table(Side side) const;
+
+    [[nodiscard]] const mat4x3& world_from_shape(const Object& object) const {
+        return geometry.instances[object.first_instance].world_from_mesh;
+    }
+
+    /// False while its transform has no inverse. Tracers leave it out then.
+    [[nodiscard]] bool is_present(const Object& object) const;
+
+    const Geometry& geometry;
+    std::vector<Shape> shapes;  ///< None is empty
+    std::vector<uint> merged;   ///< The shapes that are in world space, and whose first instance is 0
+    std::vector<Object> fixed;
+    std::vector<Object> moving;
+    std::vector<Source> sources;
+    uint contents = 0;  ///< WORLD_ bits
+
+private:
+    Buffer<Source> source_buffer;
+    Buffer<Coverage> coverages;
+    Buffer<uint> texels;
+    Buffer<Channel> channels;
+    Buffer<Medium> media;
+};
+
+template <typename T>
+gpu::Input<T> read(const Buffer<T>& buffer, Side side) {
+    return side == Side::device ? read(buffer) : gpu::Input<T>{on_host(buffer, gpu::Access::read).data()};
+}
+
+template <typename T>
+gpu::Output<T> write(const Buffer<T>& buffer, Side side) {
+    return side == Side::device ? write(buffer) : gpu::Output<T>{on_host(buffer, gpu::Access::write).data()};
+}
+
+}  // namespace dapple
