@@ -33,6 +33,8 @@ dependencies:
   - libpng=1.6.59
   - libjpeg-turbo=3.2.0
   - libwebp=1.6.0
+  - zlib=1.3.2
+  - zstd=1.5.7
   # The rest
   - cli11=2.7.2
   - fmt=12.2.0

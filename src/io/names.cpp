@@ -51,6 +51,20 @@ std::optional<fs::path> find_file(const fs::path& folder, std::string_view refer
     return fs::is_regular_file(file, problem) ? std::optional(file) : std::nullopt;
 }
 
+std::optional<fs::path> find_moved_file(const fs::path& model, std::string_view reference) {
+    if (reference.size() > 1 && reference.starts_with('"') && reference.ends_with('"')) {
+        reference = reference.substr(1, reference.size() - 2);
+    }
+    const std::string name(reference.substr(reference.find_last_of("/\\") + 1));
+    for (const std::string& place : {std::string(reference), name, "textures/" + name, "../textures/" + name,
+                                     fmt::format("{}.fbm/{}", model.stem().string(), name)}) {
+        if (std::optional<fs::path> file = find_file(model.parent_path(), place)) {
+            return file;
+        }
+    }
+    return std::nullopt;
+}
+
 std::size_t choose(std::string_view kind, const std::string& wanted, const std::vector<std::string>& names) {
     if (const auto named = std::ranges::find(names, wanted); named != names.end()) {
         return static_cast<std::size_t>(named - names.begin());

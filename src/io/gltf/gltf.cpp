@@ -36,7 +36,7 @@ Image read_image(const Document& document, const Json& json) {
     const std::string_view uri = json["uri"].text("");
     const bool in_file = !uri.empty() && !is_data_uri(uri);
     Image image = concerning(in_file ? fmt::format("{}, {}", json.place(), uri) : json.place(),
-                             [&] { return decode_texture(bytes, document.budget()); });
+                             [&] { return decode_texture(bytes, document.budget(), in_file ? uri : ""); });
     image.name = in_file ? std::string(uri) : json.place();
     return image;
 }

@@ -15,6 +15,8 @@ Image blank_texture(std::int64_t width, std::int64_t height, limits::Budget& bud
 Image decode_png(Bytes bytes, limits::Budget& budget);
 Image decode_jpeg(Bytes bytes, limits::Budget& budget);
 Image decode_webp(Bytes bytes, limits::Budget& budget);
+Image decode_tga(Bytes bytes, limits::Budget& budget);
+Image decode_bmp(Bytes bytes, limits::Budget& budget);
 Image decode_dds(Bytes bytes, limits::Budget& budget);
 Image decode_ktx2(Bytes bytes, limits::Budget& budget);
 

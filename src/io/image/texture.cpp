@@ -3,6 +3,7 @@
 #include <webp/decode.h>
 
 #include "io/image/codecs.h"
+#include "io/names.h"
 
 namespace dapple {
 
@@ -27,18 +28,25 @@ Image decode_webp(Bytes bytes, limits::Budget& budget) {
     return image;
 }
 
-Image decode_texture(Bytes bytes, limits::Budget& budget) {
-    const std::string_view start = as_text(bytes);
-    if (start.starts_with("\x89PNG")) {
-        return decode_png(bytes, budget);
+Image decode_texture(Bytes bytes, limits::Budget& budget, std::string_view name) {
+    using Decoder = Image (*)(Bytes, limits::Budget&);
+    constexpr auto decoders = std::to_array<std::pair<std::string_view, Decoder>>({
+        {"\x89PNG", decode_png},
+        {"\xFF\xD8", decode_jpeg},
+        {"RIFF", decode_webp},
+        {"DDS ", decode_dds},
+        {"\xABKTX 20", decode_ktx2},
+        {"BM", decode_bmp},
+    });
+    for (const auto& [signature, decode] : decoders) {
+        if (as_text(bytes).starts_with(signature)) {
+            return decode(bytes, budget);
+        }
     }
-    if (start.starts_with("\xFF\xD8")) {
-        return decode_jpeg(bytes, budget);
+    if (extension_of(name) != ".tga") {
+        fail("it is not a PNG, JPEG, WebP, DDS, KTX2, BMP or TGA image");
     }
-    if (start.starts_with("RIFF")) {
-        return decode_webp(bytes, budget);
-    }
-    fail("it is not a PNG, JPEG or WebP image");
+    return decode_tga(bytes, budget);
 }
 
 }  // namespace dapple

@@ -6,7 +6,8 @@
 
 namespace dapple {
 
-/// Decodes a material's image, whose first bytes say what format it has. Colour profiles are ignored, as glTF asks.
-Image decode_texture(Bytes bytes, limits::Budget& budget);
+/// Decodes a material's image. Its first bytes say what format it has, except for TGA, which only `name` reveals.
+/// Colour profiles are ignored, as glTF asks.
+Image decode_texture(Bytes bytes, limits::Budget& budget, std::string_view name = {});
 
 }  // namespace dapple
