@@ -55,4 +55,9 @@ std::string_view nearest_name(std::string_view misspelt, std::span<const std::st
     return nearest == names.end() ? std::string_view() : *nearest;
 }
 
+bool is_slip_for(std::string_view misspelt, std::string_view name) {
+    const std::size_t most_edits = name.size() < 6 ? 1 : 2;
+    return edit_distance(misspelt.substr(0, longest_compared), name) <= most_edits;
+}
+
 }  // namespace dapple

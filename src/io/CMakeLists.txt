@@ -3,6 +3,7 @@ find_package(meshoptimizer REQUIRED)
 find_package(assimp REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(zstd REQUIRED)
+find_package(tomlplusplus REQUIRED)
 find_package(OpenEXR REQUIRED)
 find_package(PNG REQUIRED)
 find_package(libjpeg-turbo REQUIRED)
@@ -10,5 +11,5 @@ find_library(DRACO_LIBRARY draco REQUIRED)
 find_library(WEBP_LIBRARY webpdecoder REQUIRED)
 
 dapple_module(io PUBLIC dapple_scene
-    PRIVATE simdjson::simdjson meshoptimizer::meshoptimizer ${DRACO_LIBRARY} assimp::assimp ZLIB::ZLIB zstd::libzstd
+    PRIVATE simdjson::simdjson tomlplusplus::tomlplusplus meshoptimizer::meshoptimizer ${DRACO_LIBRARY} assimp::assimp ZLIB::ZLIB zstd::libzstd
             OpenEXR::OpenEXR PNG::PNG libjpeg-turbo::turbojpeg ${WEBP_LIBRARY})

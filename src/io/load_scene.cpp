@@ -1,11 +1,12 @@
 #include "dapple/scene.h"
 #include "io/model.h"
 #include "io/names.h"
+#include "io/scene_file/scene_file.h"
 
 namespace dapple {
 
 Scene load_scene(const std::filesystem::path& file, const LoadOptions& options) {
-    return load_model(file, options);
+    return extension_of(file) == ".toml" ? load_scene_file(file, options) : load_model(file, options);
 }
 
 }  // namespace dapple

@@ -1,0 +1,189 @@
+#include "io/scene_file/scene_file.h"
+
+#include <algorithm>
+
+#include "base/files.h"
+#include "dapple/settings.h"
+#include "io/bytes.h"
+#include "io/scene_file/entries.h"
+#include "scene/context.h"
+#include "scene/tangents.h"
+#include "scene/validate.h"
+
+namespace dapple::scene_file {
+namespace {
+
+std::span<const Value> list_in(Table& table, std::string_view key) {
+    const Value* found = table.find(key);
+    return found != nullptr ? found->list() : std::span<const Value>();
+}
+
+std::span<const Value> entries_in(Table& table, std::string_view key) {
+    const Value* found = table.find(key);
+    return found != nullptr ? found->entries() : std::span<const Value>();
+}
+
+/// The lists that both the file and each of its groups hold.
+struct Contents {
+    std::span<const Value> cameras;
+    std::span<const Value> lights;
+    std::span<const Value> shapes;
+    std::span<const Value> models;
+    std::span<const Value> instances;
+
+    explicit Contents(Table& table)
+        : cameras(list_in(table, "cameras")),
+          lights(list_in(table, "lights")),
+          shapes(list_in(table, "shapes")),
+          models(list_in(table, "models")),
+          instances(list_in(table, "instances")) {}
+};
+
+Node read_camera(Table& entry, Builder& builder) {
+    Camera camera{.vertical_fov = glm::radians(40.0), .near = entry.number("near", 0, allowed::length_or_zero)};
+    const Value* extent = entry.find_one_of({"fov", "height"});
+    if (extent != nullptr && extent->key == "height") {
+        camera.projection = Projection::orthographic;
+        camera.half_height = extent->number(allowed::length) / 2;
+    } else if (extent != nullptr) {
+        camera.vertical_fov = glm::radians(extent->number({0.001, 179}));
+    }
+    return {.camera = add(builder.scene.cameras, std::move(camera))};
+}
+
+/// Places contents, and reads each group when it is first placed.
+class Assembler {
+public:
+    Assembler(Builder& shared, std::span<const Value> group_definitions)
+        : builder(&shared), definitions(group_definitions), groups(definitions.size()) {}
+
+    Part assemble(const Contents& contents) {
+        Part part;
+        // Cameras are read first, so that the default one is the file's own.
+        for (const auto& [values, read] :
+             {std::pair(contents.cameras, &read_camera), std::pair(contents.lights, &read_light),
+              std::pair(contents.shapes, &read_shape)}) {
+            for (const Value& value : values) {
+                Table entry(value);
+                place(entry, read(entry, *builder), {}, part, *builder);
+            }
+        }
+        for (const Value& value : contents.models) {
+            Table entry(value);
+            place(entry, {}, read_model(entry, *builder), part, *builder);
+        }
+        for (const Value& value : contents.instances) {
+            Table entry(value);
+            place(entry, {}, group(entry.require("group")), part, *builder);
+        }
+        return part;
+    }
+
+private:
+    const Part& group(const Value& name) {
+        const std::size_t index = resolve(name, "group", definitions);
+        if (std::ranges::contains(being_read, index)) {
+            name.refuse("places the group '{}' inside itself", name.text());
+        }
+        if (being_read.size() == deepest_nesting) {
+            name.refuse("nests groups deeper than the limit of {}", deepest_nesting);
+        }
+        if (!groups[index]) {
+            Table table(definitions[index]);
+            const Contents contents(table);
+            table.finish();
+            being_read.push_back(index);
+            groups[index] = assemble(contents);
+            being_read.pop_back();
+        }
+        return *groups[index];
+    }
+
+    Builder* builder;
+    std::span<const Value> definitions;
+    std::vector<std::optional<Part>> groups;
+    std::vector<std::size_t> being_read;
+};
+
+/// TOML reads the dots in a setting's key as nested tables.
+void read_settings(std::span<const Value> values, const std::string& prefix, Scene& scene) {
+    for (const Value& value : values) {
+        const std::string key = prefix + value.key;
+        if (value.is<Value::Entries>()) {
+            read_settings(value.entries(), key + ".", scene);
+            continue;
+        }
+        std::string text;
+        if (value.is<bool>()) {
+            text = fmt::to_string(value.boolean());
+        } else {
+            text = value.is<std::string>() ? value.text() : fmt::to_string(value.number({-1e30, 1e30}));
+        }
+        concerning(fmt::format("line {}", value.line), [&] { Settings().set(key, text); });
+        scene.settings.emplace_back(key, text);
+    }
+}
+
+void check_options_were_used(const Builder& builder) {
+    if (builder.options.scene) {
+        fail("a scene file is one scene; choose a model's scene with 'scene' in its [[models]] entry");
+    }
+    if (builder.options.animation && !builder.animation_option_used) {
+        fail("there is no animation \"{}\": no model here has animations to choose from", *builder.options.animation);
+    }
+    if (builder.options.variant && !builder.variant_option_used) {
+        fail("there is no variant \"{}\": no model here has variants to choose from", *builder.options.variant);
+    }
+}
+
+Scene read_document(const Value& document, Builder& builder) {
+    Table root(document);
+    const Value& version = root.require("version");
+    if (version.whole_number({1, 1e9}) != 1) {
+        version.refuse("is {}, but this Dapple reads only version 1", version.whole_number({1, 1e9}));
+    }
+    builder.pattern_definitions = entries_in(root, "patterns");
+    builder.material_definitions = entries_in(root, "materials");
+    const std::span<const Value> groups = entries_in(root, "groups");
+    const std::span<const Value> settings = entries_in(root, "settings");
+    const Value* environment = root.find("environment");
+    const Contents contents(root);
+    root.finish();
+
+    Scene& scene = builder.scene;
+    read_settings(settings, "", scene);
+    if (environment != nullptr) {
+        scene.environment = read_environment(*environment, builder);
+    }
+    for (const Value& pattern : builder.pattern_definitions) {
+        builder.patterns.push_back(read_pattern(pattern, builder));
+    }
+    for (const Value& material : builder.material_definitions) {
+        scene.materials.push_back(read_material(material, builder));
+    }
+    Part whole = Assembler(builder, groups).assemble(contents);
+    check_options_were_used(builder);
+
+    scene.nodes = std::move(whole.nodes);
+    scene.skins = std::move(whole.skins);
+    scene.animations = std::move(whole.animations);
+    validate(scene);
+    add_missing_tangents(scene);
+    return std::move(scene);
+}
+
+}  // namespace
+}  // namespace dapple::scene_file
+
+namespace dapple {
+
+Scene read_scene_file(std::string_view text, const std::filesystem::path& file, const LoadOptions& options) {
+    scene_file::Builder builder{.folder = file.parent_path(), .options = options};
+    return concerning(file.string(), [&] { return scene_file::read_document(scene_file::parse_toml(text), builder); });
+}
+
+Scene load_scene_file(const std::filesystem::path& file, const LoadOptions& options) {
+    return read_scene_file(as_text(read_file(file)), file, options);
+}
+
+}  // namespace dapple
