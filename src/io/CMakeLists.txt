@@ -13,3 +13,4 @@ find_library(WEBP_LIBRARY webpdecoder REQUIRED)
 dapple_module(io PUBLIC dapple_scene
     PRIVATE simdjson::simdjson tomlplusplus::tomlplusplus meshoptimizer::meshoptimizer ${DRACO_LIBRARY} assimp::assimp ZLIB::ZLIB zstd::libzstd
             OpenEXR::OpenEXR PNG::PNG libjpeg-turbo::turbojpeg ${WEBP_LIBRARY})
+target_compile_definitions(test_io PRIVATE DAPPLE_TEST_DATA="${PROJECT_SOURCE_DIR}/tests/io/data")
