@@ -175,10 +175,10 @@ TEST_F(Gltf, AHighUvSetMovesIntoASlotAndGivesTheTangents) {
 }
 
 TEST_F(Gltf, FilesAreFoundHoweverTheirNamesAreWritten) {
-    const ScratchFolder folder;
-    file.folder = folder.path;
+    const TemporaryFolder folder;
+    file.folder = folder.path();
     for (const std::string_view name : {"maps/old oak ❤.png", "100%.png", "a%20b.png"}) {
-        folder.write(name, read_file(test_data("palette.png")));
+        folder.write(name, as_text(read_file(test_data("palette.png"))));
     }
     for (const std::string_view uri : {"maps/old%20oak%20%E2%9D%A4.png", "maps/old oak ❤.png",
                                        R"(.\\Maps\\OLD oak ❤.PNG)", "100%.png", "100%25.png", "a%20b.png"}) {
@@ -189,7 +189,7 @@ TEST_F(Gltf, FilesAreFoundHoweverTheirNamesAreWritten) {
 }
 
 TEST_F(Gltf, TextMayHaveAByteOrderMarkCarriageReturnsAndAnUpperCaseName) {
-    const ScratchFolder folder;
+    const TemporaryFolder folder;
     const Scene scene =
         load_scene(folder.write("MODEL.GLTF", fmt::format("\xEF\xBB\xBF{{\r\n{},{}}}\r\n", mesh,
                                                           R"("asset":{"version":"2.0"},"nodes":[{"mesh":0}],
@@ -211,10 +211,10 @@ TEST_F(Gltf, BadStructureIsRefusedWithItsCause) {
 }
 
 TEST_F(Gltf, BadFilesAreRefusedByName) {
-    const ScratchFolder folder;
+    const TemporaryFolder folder;
     std::vector<std::uint8_t> glb = file.glb(mesh);
     glb.pop_back();
-    EXPECT_TRUE(refuses("short.glb: it is truncated", [&] { load_scene(folder.write("short.glb", glb)); }));
+    EXPECT_TRUE(refuses("short.glb: it is truncated", [&] { load_scene(folder.write("short.glb", as_text(glb))); }));
     const auto refuses_text = [&](std::string_view words, std::string_view text) {
         return refuses(words, [&] { load_scene(folder.write("model.gltf", text)); });
     };

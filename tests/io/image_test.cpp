@@ -57,6 +57,13 @@ TEST(Texture, AFileCutShortIsRefused) {
     }
 }
 
+TEST(Texture, StrayBytesBetweenJpegMarkersCostNoPixels) {
+    constexpr std::size_t end_of_jfif_marker = 20;
+    std::vector<std::uint8_t> bytes = read_file(test_data("progressive.jpg"));
+    bytes.insert(bytes.begin() + end_of_jfif_marker, {1, 2, 3});
+    EXPECT_TRUE(is_near(decode(bytes).levels[0], {200, 100, 50, 255}, 1));
+}
+
 TEST(Texture, DdsBlocksAndMipLevelsAreKeptAsTheyAre) {
     const std::vector<std::uint8_t> bytes = read_file(test_data("bc1.dds"));
     const Image image = decode(bytes);
@@ -112,36 +119,36 @@ TEST(RadianceFile, FloatMapsHaveTheirBottomRowFirstInEitherByteOrder) {
 }
 
 TEST(ImageFile, RadianceComesBackExactlyAndExrKeepsAlpha) {
-    const ScratchFolder folder;
+    const TemporaryFolder folder;
     RadianceImage image{.size = {2, 2}, .pixels = {{1e-20F, 1e20F, 0.1F, 1}, {1, 2, 3, 1}, {0, 0, 0, 1}, {4, 5, 6, 1}}};
     for (const std::string_view name : {"a.pfm", "a.EXR", "clear.exr"}) {
         image.pixels[2][3] = name == "clear.exr" ? 0.3F : 1;
-        write_image(folder.path / name, image);
-        EXPECT_EQ(read_radiance_image(folder.path / name).pixels, image.pixels) << name;
+        write_image(folder / name, image);
+        EXPECT_EQ(read_radiance_image(folder / name).pixels, image.pixels) << name;
     }
 }
 
 TEST(ImageFile, UnusableRadianceIsMadeFiniteAndNotNegative) {
-    const ScratchFolder folder;
-    write_image(folder.path / "sky.exr", RadianceImage{.size = {1, 1}, .pixels = {{-1, NAN, INFINITY, 1}}});
-    EXPECT_EQ(read_radiance_image(folder.path / "sky.exr").pixels[0], (Float4{0, 0, 65504, 1}));
+    const TemporaryFolder folder;
+    write_image(folder / "sky.exr", RadianceImage{.size = {1, 1}, .pixels = {{-1, NAN, INFINITY, 1}}});
+    EXPECT_EQ(read_radiance_image(folder / "sky.exr").pixels[0], (Float4{0, 0, 65504, 1}));
 }
 
 TEST(ImageFile, PngIsExactAndHasAlphaOnlyIfItNeedsIt) {
     constexpr std::size_t color_type_offset = 25;
-    const ScratchFolder folder;
+    const TemporaryFolder folder;
     for (const std::uint8_t alpha : {255, 9}) {
-        write_image(folder.path / "a.png", DisplayImage{.size = {1, 2}, .pixels = {{1, 2, 3, 255}, {4, 5, 6, alpha}}});
-        const std::vector<std::uint8_t> bytes = read_file(folder.path / "a.png");
+        write_image(folder / "a.png", DisplayImage{.size = {1, 2}, .pixels = {{1, 2, 3, 255}, {4, 5, 6, alpha}}});
+        const std::vector<std::uint8_t> bytes = read_file(folder / "a.png");
         EXPECT_EQ(decode(bytes).levels[0], (std::vector<std::uint8_t>{1, 2, 3, 255, 4, 5, 6, alpha}));
         EXPECT_EQ(bytes[color_type_offset], alpha == 255 ? 2 : 6);
     }
-    write_image(folder.path / "a.jpeg", DisplayImage{.size = {1, 1}, .pixels = {{200, 100, 50, 255}}});
-    EXPECT_TRUE(is_near(decode(read_file(folder.path / "a.jpeg")).levels[0], {200, 100, 50, 255}, 2));
+    write_image(folder / "a.jpeg", DisplayImage{.size = {1, 1}, .pixels = {{200, 100, 50, 255}}});
+    EXPECT_TRUE(is_near(decode(read_file(folder / "a.jpeg")).levels[0], {200, 100, 50, 255}, 2));
 }
 
 TEST(ImageFile, AFailedWriteLeavesTheEarlierFileWhole) {
-    const ScratchFolder folder;
+    const TemporaryFolder folder;
     const std::filesystem::path file = folder.write("a.png", "earlier");
     EXPECT_TRUE(refuses("a.png: 0 pixels do not fill 2 x 2", [&] { write_image(file, DisplayImage{.size = {2, 2}}); }));
     EXPECT_TRUE(refuses(".exr or .pfm", [&] { write_image(file, RadianceImage{.size = {1, 1}, .pixels = {{}}}); }));

@@ -19,9 +19,11 @@ protected:
                          "vt 0 0.25\r\nvt 1 0.25\r\nvt 1 1\r\nvt 0 1\r\nusemtl paint\r\nf 1/1 2/2 3/3 4/4\r\n"));
     }
 
-    void copy_image(std::string_view name, std::string_view to) const { folder.write(to, read_file(test_data(name))); }
+    void copy_image(std::string_view name, std::string_view to) const {
+        folder.write(to, as_text(read_file(test_data(name))));
+    }
 
-    ScratchFolder folder;
+    TemporaryFolder folder;
     Messages messages;
 };
 

@@ -1,5 +1,6 @@
 #include <turbojpeg.h>
 
+#include <algorithm>
 #include <memory>
 
 #include "io/image/codecs.h"
@@ -17,14 +18,16 @@ Codec make_codec(TJINIT direction) {
     return codec;
 }
 
-// Cameras and editors leave harmless faults, such as stray bytes between markers, of which the decoder only warns.
+// Cameras and editors leave faults that cost no pixels. They are told by their words, because the error code also
+// says "warning" for a fatal error that follows one.
 void check_decoding(const Codec& codec, int status) {
+    constexpr auto harmless = std::to_array<std::string_view>(
+        {"extraneous bytes", "unknown JFIF revision", "Unknown Adobe color transform", "Invalid SOS parameters"});
     if (status == 0) {
         return;
     }
-    const bool fatal = tj3GetErrorCode(codec.get()) == TJERR_FATAL;
     const std::string_view problem = tj3GetErrorStr(codec.get());
-    if (fatal || problem.contains("remature end")) {
+    if (std::ranges::none_of(harmless, [&](std::string_view words) { return problem.contains(words); })) {
         fail("its JPEG data cannot be read: {}", problem);
     }
 }
