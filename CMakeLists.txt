@@ -23,3 +23,4 @@ foreach(folder IN ITEMS src/base src/scene src/io src/gpu src/geometry src/trace
         add_subdirectory(${folder})
     endif()
 endforeach()
+add_subdirectory(tests/fuzz)
