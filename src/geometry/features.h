@@ -16,7 +16,7 @@ const uint VERTEX_COLORS = 1u << 4;
 // Textures and materials
 const uint BUFFER_TEXTURES = 1u << 5;  // Filtered by hand, which is several times faster on the CPU device
 const uint IMAGE_TEXTURES = 1u << 6;
-const uint SPECULAR = 1u << 7;  // Anything other than Lambert
+const uint SPECULAR = 1u << 7;  // Any lobe that is not diffuse
 const uint TRANSMISSION = 1u << 8;
 const uint DISPERSION = 1u << 9;
 const uint CLEARCOAT = 1u << 10;
@@ -27,6 +27,8 @@ const uint DIFFUSE_TRANSMISSION = 1u << 14;
 const uint NORMAL_MAPS = 1u << 15;
 const uint EMISSION = 1u << 16;
 const uint UNLIT = 1u << 17;
+const uint SPECULAR_TINT = 1u << 18;  // A dielectric's reflectance does not follow from its index alone
+const uint ROUGH_TRANSMISSION = 1u << 19;
 
 // Lights
 const uint SUN_LIGHTS = 1u << 20;

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "geometry/mipmaps.h"
+#include "geometry/texture_table.h"
+#include "gpu/image.h"
+
+namespace dapple {
+
+struct TextureUse {
+    Texture texture;  ///< One without an image leaves its binding empty
+    TexelEncoding encoding = TexelEncoding::linear;
+};
+
+/// Where uncompressed texels are kept.
+enum class TextureStorage {
+    fastest,  ///< A plain buffer on the CPU device, images on any other
+    images,
+};
+
+/// Images with their mip levels on the device, and a binding for each use, in order. Past the budget, or the largest
+/// size that the device takes, the largest levels are left out, with a warning.
+class Textures {
+public:
+    Textures(FrameGraph& graph, std::span<const Image> images, std::span<const TextureUse> uses,
+             std::uint64_t budget_bytes, TextureStorage storage = TextureStorage::fastest);
+
+    uint features = 0;
+    std::uint64_t bytes = 0;
+
+private:
+    friend TextureTable read(const Textures& textures);
+
+    Buffer<TextureBinding> bindings;
+    Buffer<uint> texels;
+    std::vector<gpu::SampledImage> sampled_images;
+};
+
+TextureTable read(const Textures& textures);
+
+}  // namespace dapple

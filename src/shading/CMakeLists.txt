@@ -1,0 +1,1 @@
+dapple_module(shading PUBLIC dapple_geometry)
