@@ -36,6 +36,7 @@ const uint POINT_LIGHTS = 1u << 21;
 const uint TRIANGLE_LIGHTS = 1u << 22;
 const uint ENVIRONMENT_MAP = 1u << 23;
 const uint ENVIRONMENT_LIGHT = 1u << 24;  // The map has peaks that are worth aiming at
+const uint TEXTURED_LIGHTS = 1u << 31;
 
 SHARED_END
 

@@ -41,6 +41,10 @@ public:
         return std::span(host_positions).subspan(part.streams.positions, part.source->positions.size());
     }
 
+    [[nodiscard]] uint triangle_count(std::size_t instance) const {
+        return static_cast<uint>(parts[placements[instance].part].source->indices.size() / 3);
+    }
+
     const Scene& scene;
     dvec3 origin;
     uint features = 0;

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "dapple/scene.h"
+#include "gpu/frame_graph.h"
+#include "shading/lights/light_table.h"
+
+namespace dapple {
+
+/// An environment on the device, with the tables that aim rays at its peaks.
+class EnvironmentMap {
+public:
+    EnvironmentMap(FrameGraph& graph, const Environment& environment);
+
+    uint features = 0;
+
+    friend EnvironmentTable read(const EnvironmentMap& map);
+
+private:
+    void upload(FrameGraph& graph, const RadianceImage& image);
+
+    Buffer<vec3> texels;
+    Buffer<float> sums;
+    EnvironmentTable table{};
+};
+
+}  // namespace dapple
