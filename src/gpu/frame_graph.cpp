@@ -162,6 +162,10 @@ void FrameGraph::dispatch_list(std::string_view name, Program program, const Thr
         parameters);
 }
 
+void FrameGraph::prepare(Program program) {
+    state->pipelines.request({program.shader, state->features, program.variant});
+}
+
 void FrameGraph::host(std::string_view name, std::function<void()> work) {
     state->add(name).host_work = std::move(work);
 }

@@ -91,9 +91,10 @@ public:
     }
 
     /// Runs all passes so far and waits for them.
-    template <typename T>
-    std::vector<T> download(const Buffer<T>& buffer) {
-        std::vector<T> values(buffer.count);
+    template <typename T, typename As = T>
+    std::vector<As> download(const Buffer<T>& buffer) {
+        static_assert(sizeof(As) == sizeof(T));
+        std::vector<As> values(buffer.count);
         download_range(*buffer.range, std::as_writable_bytes(std::span(values)));
         return values;
     }
@@ -110,6 +111,9 @@ public:
     void compute(std::string_view name, Program program, const Threads& threads, const Parameters& parameters) {
         dispatch_list(name, program, threads, bytes_of(parameters));
     }
+
+    /// Has a pipeline built with the others, for a pass that only later frames will add.
+    void prepare(Program program);
 
     /// Work for the host, on the spans that on_host() gave. The device is idle while it runs.
     void host(std::string_view name, std::function<void()> work);

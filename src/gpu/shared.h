@@ -51,6 +51,8 @@ struct Output {
     layout(buffer_reference, scalar, buffer_reference_align = alignment) buffer Out_##Type { Type at[]; }
 #define IN(Type) In_##Type
 #define OUT(Type) Out_##Type
+// lavapipe may perform a load whose address is the same for all threads even where none reaches it. So test for null
+// only the pointers that are indexed per thread.
 #define IS_SET(pointer) (uvec2(pointer) != uvec2(0))
 
 // The struct that the host gave to the pass, as `pass`.

@@ -1,0 +1,23 @@
+#ifndef DAPPLE_RENDER_COMPOSE_PASSES_H
+#define DAPPLE_RENDER_COMPOSE_PASSES_H
+
+#include "render/gbuffer/surfaces.h"
+#include "shading/lights/light_table.h"
+
+SHARED_BEGIN
+
+// Any signal but `bounce` may be null.
+struct Compose {
+    Surfaces surfaces;
+    IN(uvec2) sun_visibility;
+    IN(uvec2) direct;
+    IN(uvec2) bounce;
+    IN(uvec2) specular;
+    OUT(uvec2) color;
+    Sun sun;
+    uvec2 size;  // Of one layer
+};
+
+SHARED_END
+
+#endif

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "render/world.h"
+
+namespace dapple {
+
+/// What every effect of one real-time frame is given.
+struct Context {
+    FrameGraph& graph;
+    const World& world;
+    Tracer& tracer;
+    const Settings& settings;
+    View view;
+    View previous_view;
+    Moment moment;
+    bool changing = false;  ///< Something that affects light moved lately. Otherwise old samples are as good as new
+};
+
+/// Two buffers that take turns as this frame's and the last one's.
+template <typename T>
+class History {
+public:
+    /// Makes `previous` what `current` was, or empty if the length has changed.
+    void advance(FrameGraph& graph, std::size_t count) {
+        if (current.count != count) {
+            current = previous = {};
+        }
+        std::swap(current, previous);
+        if (!current) {
+            current = graph.persistent<T>(count);
+        }
+    }
+
+    Buffer<T> current;
+    Buffer<T> previous;
+};
+
+}  // namespace dapple

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "render/denoise/passes.h"
+#include "render/gbuffer/gbuffer.h"
+
+namespace dapple {
+
+/// A colour for each pixel of the G-buffer, by pack_light(). Once denoised, it is undefined where there is no surface.
+using Signal = Buffer<uvec2>;
+
+/// Where each surface was a frame ago. Given the distances to what they reflect: where the reflections were.
+Buffer<Footprint> reproject(const Context& frame, const GBuffer& gbuffer, const Buffer<float>& distances = {});
+
+/// What suits one kind of light.
+struct DenoiserStyle {
+    std::string_view name;
+    float still_frames = 0;  ///< The longest history, at most 255
+    float moving_frames = 0;
+    int levels = 0;  ///< Each doubles the filter's reach
+    float tolerance = 0;
+    bool glossy = false;
+};
+
+/// The history of one signal.
+class Denoiser {
+public:
+    Signal denoise(const Context& frame, const GBuffer& gbuffer, const Buffer<Footprint>& footprints,
+                   const Signal& noisy, const DenoiserStyle& style);
+
+    /// The mean over the frames so far, before spatial filtering.
+    [[nodiscard]] const Signal& accumulated() const { return light.current; }
+
+private:
+    Buffer<float> find_changes(FrameGraph& graph, Size size, std::string_view name) const;
+
+    History<uvec2> light;
+    History<uint> trend;
+};
+
+}  // namespace dapple

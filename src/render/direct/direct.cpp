@@ -1,0 +1,38 @@
+#include "render/direct/direct.h"
+
+#include "geometry/features.h"
+#include "render/direct/passes.h"
+#include "render/sun/sun.h"
+#include "render_shaders.h"
+
+namespace dapple {
+
+DirectLight direct_light(const Context& frame, const GBuffer& gbuffer) {
+    FrameGraph& graph = frame.graph;
+    const uint first_sun = key_sun(frame.world) ? 1 : 0;
+    if ((graph.features() & (POINT_LIGHTS | TRIANGLE_LIGHTS | ENVIRONMENT_LIGHT)) == 0 &&
+        frame.world.lights.placed_suns.size() <= first_sun) {
+        return {};
+    }
+    const std::size_t area = gbuffer.size.area();
+    DirectLight light{graph.transient<uvec2>(area), (graph.features() & SPECULAR) != 0 ? graph.transient<uvec2>(area) : Signal()};
+    const RayQueue queue{.rays = graph.transient<Ray>(gpu::tiled_count(gbuffer.size))};
+    graph.compute("direct.aim", shaders::direct_aim, gbuffer.size,
+                  DirectAim{.world = read(frame.world),
+                            .surfaces = read(gbuffer),
+                            .rays = write(queue.rays),
+                            .diffuse = write(light.diffuse),
+                            .specular = write(light.specular),
+                            .moment = frame.moment,
+                            .first_sun = first_sun,
+                            .candidates = static_cast<uint>(frame.settings.light_candidates),
+                            .glossy_roughness = frame.settings.glossy_roughness});
+
+    const Buffer<uint> transmittance = frame.tracer.transmittance(graph, "direct.trace", queue);
+
+    graph.compute("direct.shadow", shaders::direct_shadow, gbuffer.size,
+                  DirectShadow{read(transmittance), write(light.diffuse), write(light.specular), to_glm(gbuffer.size)});
+    return light;
+}
+
+}  // namespace dapple

@@ -1,0 +1,58 @@
+#ifndef DAPPLE_RENDER_GATHER_GATHERED_H
+#define DAPPLE_RENDER_GATHER_GATHERED_H
+
+#include "render/probes/probe_table.h"
+#include "shading/world.h"
+#include "trace/ray.h"
+
+SHARED_BEGIN
+
+const uint PROBE_IS_EMPTY = 0x80000000u;
+
+// The light that leaves a ray's hit, before its shadow rays are answered. Colours are by pack_light().
+struct HitLight {
+    uvec2 own;       // Emitted, or the sky
+    uvec2 direct;    // If the light is visible
+    uvec2 indirect;  // If the probe is visible
+    uint albedo;     // By pack_reflectance()
+    uint probe;      // A slot, perhaps with PROBE_IS_EMPTY; or ABSENT
+};
+BUFFER_OF(HitLight, 16);
+
+struct GatheredTable {
+    IN(HitLight) hits;
+    IN(uint) light_transmittance;  // Null if the scene has no lights to sample
+    IN(uint) probe_blocked;
+    IN(uint) glass_transmittance;  // Along the ray itself. Null if the scene has no glass
+    OUT(uint) asked_at;
+    uint round;
+    uint unused;
+};
+
+// How a glossy ray was drawn, for weighing the lights that it meets against light samples.
+struct RayOrigin {
+    float pdf;  // 0 for a sharp lobe
+    uint normal;
+};
+BUFFER_OF(RayOrigin, 8);
+
+const uint GATHER_GLOSSY = 1u;  // A VARIANT
+
+struct GatherLight {
+    WorldTables world;
+    ProbeTable probes;
+    IN(uint) count;
+    IN(Ray) rays;
+    IN(Hit) hits;
+    IN(RayOrigin) origins;
+    OUT(HitLight) lit;
+    OUT(Ray) light_rays;
+    OUT(Ray) probe_rays;
+    OUT(Ray) glass_rays;
+    uint first_sun;
+    uint key;
+};
+
+SHARED_END
+
+#endif

@@ -1,0 +1,93 @@
+// Lights each hit as a matte surface: one light sample and one probe, each with a ray to check that it is visible.
+// A probe that a surface can see is on its side of every wall, so no light leaks, however thin the walls are.
+#include "gpu/list_pass.glsl"
+#include "render/gather/gathered.h"
+#include "render/probes/probes.glsl"
+#include "shading/hit.glsl"
+#include "shading/random.glsl"
+
+PARAMETERS(GatherLight);
+
+const bool GLOSSY = VARIANT == GATHER_GLOSSY;
+
+// Radians across a ray, for choosing a texture's level.
+const float RAY_WIDTH = GLOSSY ? 0.002 : 0.01;
+
+vec3 sky_along(uint index, vec3 direction) {
+    if (!GLOSSY) {
+        return environment_without_peaks(pass.world.lights.environment, direction);
+    }
+    const float pdf = pass.origins.at[index].pdf;
+    return environment_along(pass.world.lights, pass.first_sun, direction, pdf) +
+           suns_along(pass.world.lights, pass.first_sun, direction, pdf, 0u);
+}
+
+// Diffuse rays leave an emitter to the light samples that aim at it, and glossy rays share it with them.
+vec3 emission_along(uint index, Ray ray, Hit hit, HitSurface surface) {
+    vec3 emission = HAS(EMISSION) ? emission_at(pass.world.materials, surface.point, -ray.direction) : vec3(0.0);
+    if (HAS(TRIANGLE_LIGHTS) && emission != vec3(0.0)) {
+        const uint trail = trail_of(pass.world.lights, hit.instance, hit.triangle);
+        if (GLOSSY) {
+            const RayOrigin origin = pass.origins.at[index];
+            const Receiver receiver = Receiver(ray.origin, unpack_receiver_normal(origin.normal));
+            emission *= mis_weight(origin.pdf, local_pdf(pass.world.lights, receiver, trail, surface.triangle.corners,
+                                                         surface.point.position));
+        } else if (trail != 0u) {
+            emission = vec3(0.0);
+        }
+    }
+    return emission;
+}
+
+void main() {
+    const uint index = thread_index();
+    if (index >= pass.count.at[0]) {
+        return;
+    }
+    const Ray ray = pass.rays.at[index];
+    const Hit hit = pass.hits.at[index];
+    HitLight lit = HitLight(uvec2(0u), uvec2(0u), uvec2(0u), 0u, ABSENT);
+    Ray light_ray = SKIPPED_RAY;
+    Ray probe_ray = SKIPPED_RAY;
+
+    if (hit.instance != ABSENT) {
+        const mat2x3 spread = mat2x3(basis_around(ray.direction)) * (RAY_WIDTH * hit.distance);
+        const HitSurface surface = hit_surface(pass.world.geometry, ray, hit, spread);
+        const Bsdf bsdf = coarse_bsdf_at(pass.world.materials, surface.point, -ray.direction);
+        const vec3 albedo = total_albedo(bsdf, -ray.direction);
+        lit.own = pack_light(emission_along(index, ray, hit, surface));
+        lit.albedo = pack_reflectance(albedo);
+
+        const vec4 lifted = lifted_point(surface, bsdf.face);
+        const uint key = scramble(floatBitsToUint(ray.direction.x) ^ ray.flags, pass.key);
+        const vec3 choices = white_noise(key);
+        if (HAS(DISTANT_LIGHTS | LOCAL_LIGHTS) && lit.albedo != 0u) {
+            const Receiver receiver = Receiver(lifted.xyz, bsdf.face);
+            const LightSample light = sample_lights(pass.world, receiver, 0u, white_noise(key + 1u), choices.z);
+            const float cosine = dot(bsdf.face, light.direction) > 0.0 ? dot(bsdf.normal, light.direction) : 0.0;
+            if (cosine > 0.0 && light.light != vec3(0.0)) {
+                lit.direct = pack_light(albedo * light.light * (light.peak_share * cosine / PI));
+                light_ray = Ray(lifted.xyz, light.reach, light.direction, MASK_ALL);
+            }
+        }
+
+        const ProbeChoice probe = choose_probe(pass.probes, lifted.xyz, bsdf.face, choices.xy);
+        if (probe.slot != ABSENT && lit.albedo != 0u) {
+            const vec3 offset = probe.position - lifted.xyz;
+            probe_ray = Ray(lifted.xyz, length(offset), robust_normalize(offset), MASK_SOLID);
+            lit.probe = probe.slot | (probe.holds_light ? 0u : PROBE_IS_EMPTY);
+            lit.indirect = pack_light(albedo * probe_irradiance(pass.probes.faces, probe.slot, bsdf.normal));
+        }
+    } else if (ray.reach > 0.0) {
+        lit.own = pack_light(sky_along(index, ray.direction));
+    }
+
+    pass.lit.at[index] = lit;
+    pass.probe_rays.at[index] = probe_ray;
+    if (HAS(DISTANT_LIGHTS | LOCAL_LIGHTS)) {
+        pass.light_rays.at[index] = light_ray;
+    }
+    if (HAS(TRANSMISSION)) {
+        pass.glass_rays.at[index] = Ray(ray.origin, hit.instance == ABSENT ? ray.reach : hit.distance, ray.direction, MASK_GLASS);
+    }
+}

@@ -1,0 +1,12 @@
+#include "gpu/pixel_pass.glsl"
+#include "render/gbuffer/passes.h"
+#include "render/view.glsl"
+#include "shading/random.glsl"
+
+PARAMETERS(GBufferAim);
+
+void main() {
+    const uint seed = scramble(tiled_index(), pass.moment.frame + pass.moment.seed);
+    const Ray ray = camera_ray(pass.view, vec2(this_pixel()) + 0.5 + pass.view.jitter, seed);
+    pass.rays.at[tiled_index()] = inside(this_pixel(), pass.view.size) ? ray : SKIPPED_RAY;
+}

@@ -1,0 +1,98 @@
+#include "render/gbuffer/gbuffer.h"
+
+#include <algorithm>
+
+#include "render/gbuffer/passes.h"
+#include "render_shaders.h"
+
+namespace dapple {
+namespace {
+
+/// Jittered frames add up to the pixel's own filter, so textures need only take the edge off the noise.
+constexpr float texture_footprint = 0.4F;
+
+/// As in the material model.
+constexpr float sharpest_roughness = 0.03F;
+
+bool has_mirror_or_glass(const Geometry& geometry) {
+    return std::ranges::any_of(geometry.parts, [&](const Part& part) {
+        const Material& material = geometry.scene.materials[part.source->material];
+        const bool shiny = material.metallic > 0 || material.specular > 0 || material.transmission > 0;
+        const bool may_be_clear =
+            material.transmission > 0 && material.texture(TextureSlot::metallic_roughness).image != none;
+        return !material.unlit && ((shiny && material.roughness < sharpest_roughness) || may_be_clear ||
+                                   (material.clearcoat > 0 && material.clearcoat_roughness < sharpest_roughness));
+    });
+}
+
+}  // namespace
+
+Surfaces read(const GBuffer& gbuffer) {
+    return {read(gbuffer.guides),   read(gbuffer.slopes),      read(gbuffer.motions),
+            read(gbuffer.points),   read(gbuffer.views),       read(gbuffer.bsdfs),
+            read(gbuffer.emission), read(gbuffer.throughputs), to_glm(gbuffer.size)};
+}
+
+GBuffer render_gbuffer(const Context& frame, History<Guide>& guides, bool transparent) {
+    FrameGraph& graph = frame.graph;
+    const Size layer{frame.view.size.x, frame.view.size.y};
+    const int bounces = has_mirror_or_glass(frame.world.geometry) ? frame.settings.mirror_bounces : 0;
+    const Size size{layer.width, layer.height * (bounces > 0 ? 2 : 1)};
+    const std::size_t area = size.area();
+    guides.advance(graph, area);
+    const GBuffer gbuffer{.size = size,
+                          .guides = guides.current,
+                          .previous_guides = guides.previous,
+                          .slopes = graph.transient<uint>(area),
+                          .motions = graph.transient<Motion>(area),
+                          .points = graph.transient<vec4>(area),
+                          .views = graph.transient<uint>(area),
+                          .bsdfs = graph.transient<uint>(area * packed_bsdf_words(graph.features())),
+                          .emission = graph.transient<uvec2>(area),
+                          .throughputs = bounces > 0 ? graph.transient<uint>(area) : Buffer<uint>(),
+                          .coverage = transparent ? graph.transient<uvec2>(layer.area()) : Buffer<uvec2>()};
+
+    RayQueue queue{.rays = graph.transient<Ray>(gpu::tiled_count(layer)), .coherent = true};
+    Buffer<Sightline> sightlines;
+    graph.compute("visibility.aim", shaders::gbuffer_aim, layer, GBufferAim{write(queue.rays), frame.view, frame.moment});
+
+    for (int bounce = 0; bounce <= bounces; ++bounce) {
+        const Buffer<Hit> hits = frame.tracer.closest(graph, bounce == 0 ? "visibility.trace" : "mirrors.trace", queue);
+        RayQueue next;
+        Buffer<Sightline> next_sightlines;
+        if (bounce < bounces) {
+            next = {graph.transient<Ray>(area), graph.filled<uint>(1)};
+            next_sightlines = graph.transient<Sightline>(area);
+        }
+        const uint variant = (bounce == 0 ? GBUFFER_FROM_CAMERA : 0) | (bounces > 0 ? GBUFFER_LAYERED : 0);
+        graph.compute(bounce == 0 ? "gbuffer" : "mirrors.gbuffer", {shaders::gbuffer_resolve, variant},
+                      Threads{queue.rays.count, queue.count},
+                      GBufferResolve{.world = read(frame.world),
+                                     .previous_transforms = read(frame.world.geometry.previous_transforms),
+                                     .count = read(queue.count),
+                                     .rays = read(queue.rays),
+                                     .hits = read(hits),
+                                     .sightlines = read(sightlines),
+                                     .next_count = write(next.count),
+                                     .next_rays = write(next.rays),
+                                     .next_sightlines = write(next_sightlines),
+                                     .guides = write(gbuffer.guides),
+                                     .slopes = write(gbuffer.slopes),
+                                     .motions = write(gbuffer.motions),
+                                     .points = write(gbuffer.points),
+                                     .views = write(gbuffer.views),
+                                     .bsdfs = write(gbuffer.bsdfs),
+                                     .emission = write(gbuffer.emission),
+                                     .throughputs = write(gbuffer.throughputs),
+                                     .coverage = write(gbuffer.coverage),
+                                     .view = frame.view,
+                                     .previous_view = frame.previous_view,
+                                     .first_moving = static_cast<uint>(frame.world.geometry.first_moving),
+                                     .texture_footprint = texture_footprint * frame.settings.scale});
+        queue = next;
+        sightlines = next_sightlines;
+    }
+    return gbuffer;
+}
+
+}  // namespace dapple

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "render/context.h"
+#include "render/gbuffer/surfaces.h"
+
+namespace dapple {
+
+struct GBuffer {
+    Size size;  ///< Of all layers together
+    Buffer<Guide> guides;
+    Buffer<Guide> previous_guides;  ///< Empty if there is no usable earlier frame
+    Buffer<uint> slopes;
+    Buffer<Motion> motions;
+    Buffer<vec4> points;
+    Buffer<uint> views;
+    Buffer<uint> bsdfs;
+    Buffer<uvec2> emission;
+    Buffer<uint> throughputs;
+    Buffer<uvec2> coverage;  ///< White where the camera sees a surface, if the background is transparent
+};
+
+Surfaces read(const GBuffer& gbuffer);
+
+/// Fills a visibility buffer with camera rays, and resolves it into surfaces and their motion.
+GBuffer render_gbuffer(const Context& frame, History<Guide>& guides, bool transparent);
+
+}  // namespace dapple

@@ -1,0 +1,67 @@
+// Writes the end of a line of sight into the G-buffer. The including shader declares `pass`.
+
+uint layer_area() {
+    return pass.view.size.x * pass.view.size.y;
+}
+
+vec2 place_of(Sightline line) {
+    const uint index = line.target % layer_area();
+    return vec2(index % pass.view.size.x, index / pass.view.size.x) + 0.5 + pass.view.jitter;
+}
+
+// How far the point has come since the last frame, reversed.
+vec3 step_back(HitSurface surface) {
+    const uint instance = surface.triangle.instance;
+    if (instance < pass.first_moving) {
+        return vec3(0.0);
+    }
+    GeometryTable geometry = pass.world.geometry;
+    const uvec3 now = geometry.instances.at[instance].streams.positions + surface.triangle.vertices;
+    const uvec3 then = geometry.instances.at[instance].streams.previous_positions + surface.triangle.vertices;
+    IN(vec3) at = geometry.positions;
+    const vec3 point_now = mat3(at.at[now.x], at.at[now.y], at.at[now.z]) * surface.weights;
+    const vec3 bend = mat3(at.at[then.x] - at.at[now.x], at.at[then.y] - at.at[now.y], at.at[then.z] - at.at[now.z]) *
+                      surface.weights;
+    const mat4x3 earlier = pass.previous_transforms.at[instance];
+    return (earlier - geometry.instances.at[instance].world_from_mesh) * vec4(point_now, 1.0) + mat3(earlier) * bend;
+}
+
+// `shift` is the image's own step back, in the camera's axes. The sky has no `parallax`.
+Motion motion_of(Sightline line, float depth, vec3 shift, float parallax) {
+    const View view = pass.view;
+    const View before = pass.previous_view;
+    const vec2 place = place_of(line);
+    if (shift == vec3(0.0) && view.axes == before.axes && view.origin == before.origin &&
+        view.half_extent == before.half_extent) {
+        return Motion(vec2(0.0), parallax / depth);
+    }
+    const vec3 offset = view.axes * (unproject(view, place, depth) + shift) + (view.origin - before.origin) * parallax;
+    const vec3 earlier = offset * before.axes;
+    return Motion(clamp(project(before, earlier) - place, -1e5, 1e5), earlier.z > 0.0 ? parallax / earlier.z : -1.0);
+}
+
+void store_nothing(Sightline line) {
+    pass.guides.at[line.target] = Guide(0.0, 0u);
+    pass.motions.at[line.target] = line.flatness < 1.0 ? motion_of(line, line.depth, vec3(0.0), 1.0) : motion_of(line, 1.0, vec3(0.0), 0.0);
+}
+
+// `axes` are the camera's right and down, as the line has carried them here.
+void store_surface(Sightline line, mat2x3 axes, HitSurface surface, Bsdf bsdf, vec3 wo, uint taken) {
+    const uint index = line.target;
+    pass.guides.at[index] = Guide(1.0 / line.depth, packSnorm4x8(vec4(bsdf.normal, bsdf.roughness)));
+    pass.points.at[index] = lifted_point(surface, bsdf.face);
+    pass.views.at[index] = (pack_direction(wo) & ~(REFLECTION_TAKEN | REFRACTION_TAKEN)) | taken;
+    store_bsdf(pass.bsdfs, index, layer_area() * (LAYERED ? 2u : 1u), bsdf);
+    if (LAYERED) {
+        pass.throughputs.at[index] = pack_reflectance(line.throughput);
+    }
+
+    const vec3 across = -wo - axes * (-wo * axes);
+    const vec3 forward = dot(across, across) > 1e-6 ? normalize(across) : -wo;
+    const vec2 step = pixel_extent(pass.view, line.travelled) * dot(forward, -wo) * (bsdf.face * axes);
+    const vec2 slope = -step * line.flatness / (max(dot(bsdf.face, wo), 1e-3) * line.depth);
+    pass.slopes.at[index] = packHalf2x16(clamp(slope, -0.25, 0.25));
+
+    const vec3 back = step_back(surface) * line.flatness;
+    pass.motions.at[index] = motion_of(line, line.depth, vec3(back * axes, dot(back, forward)), 1.0);
+}

@@ -1,0 +1,95 @@
+#include "render/probes/probes.h"
+
+#include "render/gather/gather.h"
+#include "render/probes/passes.h"
+#include "render_shaders.h"
+
+namespace dapple {
+namespace {
+
+constexpr int warm_up_rounds = 16;
+
+// The updates that a probe remembers: few while the light is changing, and many once it has stopped.
+constexpr uint changing_memory = 3;
+constexpr uint settled_memory = 64;
+
+template <typename T>
+Buffer<T> zeroed(FrameGraph& graph, std::size_t count) {
+    Buffer<T> buffer = graph.persistent<T>(count);
+    graph.fill(buffer, 0);
+    return buffer;
+}
+
+}  // namespace
+
+ProbeTable read(const Probes& probes) {
+    return {read(probes.grid), read(probes.updates), read(probes.faces), probes.resolution};
+}
+
+bool Probes::fit(const Context& frame, const RayQueue& rays, const Buffer<Hit>& hits) {
+    FrameGraph& graph = frame.graph;
+    const bool is_first = std::cmp_not_equal(resolution, frame.settings.probe_resolution);
+    if (is_first) {
+        resolution = static_cast<uint>(frame.settings.probe_resolution);
+        const std::size_t count = std::size_t{CASCADES} * resolution * resolution * resolution;
+        grid = graph.persistent<ProbeGrid>(1);
+        keys = zeroed<uint>(graph, count);
+        updates = zeroed<uint>(graph, count);
+        asked_at = zeroed<uint>(graph, count);
+        faces = zeroed<uvec2>(graph, count * PROBE_FACES);
+        cursors.current = zeroed<uint>(graph, 2);
+    }
+    graph.compute("probes.schedule", shaders::probes_fit, Threads{1},
+                  ProbesFit{.rays = read(rays.rays),
+                            .hits = read(hits),
+                            .grid = write(grid),
+                            .camera = frame.view.origin,
+                            .ray_count = static_cast<uint>(rays.rays.count),
+                            .forward = frame.view.axes[2],
+                            .resolution = resolution,
+                            .is_first = is_first ? 1U : 0U});
+    if (is_first) {
+        sort(graph);  // Gives every slot its key, before any is asked for
+    }
+    return is_first;
+}
+
+Buffer<uvec2> Probes::sort(FrameGraph& graph) {
+    Buffer<uvec2> masks = graph.filled<uvec2>(divide_up<std::size_t>(keys.count, 32));
+    graph.compute("probes.schedule", shaders::probes_sort, Threads{keys.count},
+                  ProbesSort{read(grid), write(keys), write(updates), write(asked_at), write(masks), resolution, round});
+    return masks;
+}
+
+void Probes::update(const Context& frame) {
+    FrameGraph& graph = frame.graph;
+    const auto budget = static_cast<uint>(frame.settings.probe_budget);
+    const auto rays_per_probe = static_cast<uint>(frame.settings.probe_rays);
+    ++round;
+
+    const Buffer<uvec2> masks = sort(graph);
+    const Buffer<uint> slots = graph.transient<uint>(budget);
+    const RayQueue queue{graph.transient<Ray>(std::size_t{budget} * rays_per_probe), graph.transient<uint>(1)};
+    cursors.advance(graph, 2);
+    graph.compute("probes.schedule", shaders::probes_schedule, Threads{masks.count},
+                  ProbesSchedule{read(masks), read(cursors.previous), write(cursors.current), write(slots),
+                                 write(queue.count), static_cast<uint>(masks.count), budget, rays_per_probe});
+    graph.compute("probes.aim", shaders::probes_aim, Threads{queue.rays.count},
+                  ProbesAim{read(grid), read(slots), read(queue.count), write(queue.rays), resolution, rays_per_probe,
+                            round + frame.moment.seed * 0x9E3779B9U});
+
+    const Buffer<Hit> hits = frame.tracer.closest(graph, "probes.trace", queue);
+    const Gathered gathered = gather(frame, *this, queue, hits, {"probes.light", "probes.shadows"});
+
+    graph.compute("probes.blend", shaders::probes_blend, Threads{budget},
+                  ProbesBlend{read(gathered), read(queue.rays), read(slots), read(queue.count), write(updates),
+                              write(faces), rays_per_probe, frame.changing ? changing_memory : settled_memory});
+}
+
+void Probes::warm_up(const Context& frame) {
+    for (int turn = 0; turn < warm_up_rounds; ++turn) {
+        update(frame);
+    }
+}
+
+}  // namespace dapple

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "render/context.h"
+#include "render/probes/probe_table.h"
+
+namespace dapple {
+
+/// The light that has bounced more than once. A probe exists only while rays keep asking for it and can see it.
+class Probes {
+public:
+    /// Moves the cascades to where these rays start and end. Returns true if the probes are all new.
+    bool fit(const Context& frame, const RayQueue& rays, const Buffer<Hit>& hits);
+
+    /// Traces rays from the probes that are due. Their hits are lit by the probes, so each call adds a bounce.
+    void update(const Context& frame);
+
+    /// Several updates, so that a frame without history has its bounces too.
+    void warm_up(const Context& frame);
+
+    Buffer<uint> asked_at;  ///< For each probe: the last round in which a ray used it
+    uint round = 1;
+
+    friend ProbeTable read(const Probes& probes);
+
+private:
+    Buffer<uvec2> sort(FrameGraph& graph);
+
+    uint resolution = 0;
+    Buffer<ProbeGrid> grid;
+    Buffer<uint> keys;
+    Buffer<uint> updates;
+    Buffer<uvec2> faces;
+    History<uint> cursors;
+};
+
+}  // namespace dapple

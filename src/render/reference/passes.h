@@ -1,0 +1,79 @@
+#ifndef DAPPLE_RENDER_REFERENCE_PASSES_H
+#define DAPPLE_RENDER_REFERENCE_PASSES_H
+
+#include "render/view.h"
+#include "shading/world.h"
+#include "trace/ray.h"
+
+SHARED_BEGIN
+
+// Some samples of some pixels. Its paths are numbered pixel by pixel.
+struct Batch {
+    uint first_pixel;
+    uint pixels;
+    uint first_sample;
+    uint samples;
+    uint seed;
+    uint unused;
+};
+
+struct Path {
+    vec3 throughput;
+    uint number;
+    vec3 scattered_at;  // The last point that took a light sample, and how it chose its ray
+    float pdf;          // 0 if there is none, or a sharp reflection came after it
+    uint normal;        // Of that point's Receiver
+    uint medium;        // The material of the glass that the ray is inside, or ABSENT
+};
+BUFFER_OF(Path, 8);
+
+// What a path gains if its shadow ray gets through.
+struct PendingLight {
+    vec3 light;
+    uint path;
+};
+BUFFER_OF(PendingLight, 16);
+
+struct ReferenceStart {
+    OUT(Ray) rays;
+    View view;
+    Batch batch;
+};
+
+const uint REFERENCE_FIRST_BOUNCE = 1u;  // A VARIANT
+
+struct ReferenceScatter {
+    WorldTables world;
+    IN(uint) count;
+    IN(Ray) rays;
+    IN(Hit) hits;
+    IN(Path) paths;
+    OUT(uint) next_count;
+    OUT(Ray) next_rays;
+    OUT(Path) next_paths;
+    OUT(uint) shadow_count;
+    OUT(Ray) shadow_rays;
+    OUT(PendingLight) pending;
+    OUT(vec4) radiance;
+    View view;
+    Batch batch;
+    uint bounce;
+    uint transparent;
+};
+
+struct ReferenceAddLight {
+    IN(uint) count;
+    IN(PendingLight) pending;
+    IN(uint) transmittance;
+    OUT(vec4) radiance;
+};
+
+struct ReferenceAverage {
+    IN(vec4) radiance;
+    OUT(vec4) picture;
+    Batch batch;
+};
+
+SHARED_END
+
+#endif

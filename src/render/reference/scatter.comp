@@ -1,0 +1,109 @@
+// One vertex of each path: adds what its ray found, takes a light sample, and chooses the next ray.
+#include "gpu/append.glsl"
+#include "gpu/list_pass.glsl"
+#include "render/reference/sampling.glsl"
+#include "render/view.glsl"
+
+PARAMETERS(ReferenceScatter);
+
+const bool FIRST = VARIANT == REFERENCE_FIRST_BOUNCE;
+const uint BOUNCES_BEFORE_ROULETTE = 3u;
+const float MOST_SURVIVAL = 0.97;  // So that paths between perfect mirrors end too
+
+void add_radiance(uint path, vec3 light, float alpha) {
+    light = mix(vec3(0.0), min(light, 1e30), greaterThan(light, vec3(0.0)));
+    if (FIRST) {
+        pass.radiance.at[path] = vec4(light, alpha);
+    } else if (light != vec3(0.0)) {
+        pass.radiance.at[path] += vec4(light, 0.0);
+    }
+}
+
+vec3 emission_found(Path path, Hit hit, HitSurface surface, vec3 wo) {
+    vec3 emission = HAS(EMISSION) ? emission_at(pass.world.materials, surface.point, wo) : vec3(0.0);
+    if (!FIRST && HAS(TRIANGLE_LIGHTS) && path.pdf > 0.0 && emission != vec3(0.0)) {
+        const Receiver receiver = Receiver(path.scattered_at, unpack_receiver_normal(path.normal));
+        const uint trail = trail_of(pass.world.lights, hit.instance, hit.triangle);
+        emission *= mis_weight(path.pdf, local_pdf(pass.world.lights, receiver, trail, surface.triangle.corners,
+                                                   surface.point.position));
+    }
+    if (HAS(UNLIT) && path.pdf == 0.0) {
+        emission += unlit_color_at(pass.world.materials, surface.point);
+    }
+    return emission;
+}
+
+void sample_light(Path path, Bsdf bsdf, vec3 wo, vec4 lifted, vec3 u, vec3 choices) {
+    const LightSample light = sample_lights(pass.world, receiver_at(lifted.xyz, bsdf), 0u, u, choices.x);
+    if (light.light == vec3(0.0)) {
+        return;
+    }
+    BsdfValue value = evaluate_bsdf(bsdf, wo, light.direction);
+    if (HAS(TRANSMISSION) && path.pdf > 0.0 && dot(light.direction, bsdf.face) < 0.0) {
+        value.specular = vec3(0.0);  // An earlier shadow ray has already come through this glass
+    }
+    const vec3 gain = path.throughput * (value.diffuse + value.specular) * light.light * mis_weight(light.pdf, value.pdf);
+    if (largest(gain) > 0.0) {
+        const uint slot = append_slot(pass.shadow_count);
+        pass.shadow_rays.at[slot] = leaving_ray(lifted, bsdf.face, light.direction, light.reach, MASK_ALL);
+        pass.pending.at[slot] = PendingLight(min(gain, 1e30), path.number);
+    }
+}
+
+void main() {
+    const uint index = thread_index();
+    if (index >= pass.count.at[0]) {
+        return;
+    }
+    Path path = Path(vec3(1.0), index, vec3(0.0), 0.0, NO_DIRECTION, ABSENT);
+    if (!FIRST) {
+        path = pass.paths.at[index];
+    }
+    const Ray ray = pass.rays.at[index];
+    const Hit hit = pass.hits.at[index];
+    if (hit.instance == ABSENT) {
+        LightTable lights = pass.world.lights;
+        const vec3 sky = FIRST ? backdrop(pass.view, lights, ray.direction)
+                               : environment_along(lights, 0u, ray.direction, path.pdf) +
+                                     suns_along(lights, 0u, ray.direction, path.pdf, 0u);
+        add_radiance(path.number, path.throughput * sky, pass.transparent != 0u ? 0.0 : 1.0);
+        return;
+    }
+    if (HAS(TRANSMISSION) && path.medium != ABSENT) {
+        path.throughput *= exp(-absorption_of(pass.world.materials, path.medium) * hit.distance);
+    }
+
+    const vec3 wo = -ray.direction;
+    const HitSurface surface = hit_surface(pass.world.geometry, ray, hit, mat2x3(0.0));
+    add_radiance(path.number, path.throughput * emission_found(path, hit, surface, wo), 1.0);
+
+    const Bsdf bsdf = bsdf_at(pass.world.materials, surface.point, wo);
+    const vec4 lifted = lifted_point(surface, bsdf.face);
+    const vec3 choices = path_noise(pass.batch, path.number, 3u * pass.bounce + 1u);
+    if (HAS(DISTANT_LIGHTS | LOCAL_LIGHTS)) {
+        sample_light(path, bsdf, wo, lifted, path_noise(pass.batch, path.number, 3u * pass.bounce + 2u), choices);
+    }
+
+    const BsdfSample next = sample_bsdf(bsdf, wo, path_noise(pass.batch, path.number, 3u * pass.bounce + 3u));
+    path.throughput *= next.weight;
+    const float strength = largest(path.throughput);
+    const float survival = pass.bounce < BOUNCES_BEFORE_ROULETTE ? min(strength * 8.0, 1.0) : min(strength, MOST_SURVIVAL);
+    if (!(choices.y < survival)) {
+        return;
+    }
+    path.throughput /= survival;
+
+    // Shadow rays go straight through glass, so a ray that follows them is weighed as if the glass were not there.
+    if (!(next.through_glass && path.pdf > 0.0)) {
+        path.scattered_at = lifted.xyz;
+        path.pdf = next.sharp ? 0.0 : next.pdf;
+        path.normal = pack_direction(receiver_at(lifted.xyz, bsdf).normal);
+    }
+    if (HAS(TRANSMISSION) && next.through_glass) {
+        path.medium = medium_beyond(surface, bsdf, path.medium);
+    }
+    const uint slot = append_slot(pass.next_count);
+    const uint flags = seeded(MASK_ALL, uint(choices.z * 65536.0));
+    pass.next_rays.at[slot] = leaving_ray(lifted, bsdf.face, next.direction, UNLIMITED_REACH, flags);
+    pass.next_paths.at[slot] = path;
+}

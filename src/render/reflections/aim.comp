@@ -1,0 +1,32 @@
+#include "gpu/append.glsl"
+#include "gpu/pixel_pass.glsl"
+#include "render/gather/gather.glsl"
+#include "render/reflections/glossy.glsl"
+#include "render/reflections/passes.h"
+#include "shading/random.glsl"
+
+PARAMETERS(ReflectionsAim);
+
+GlossyRay aim(Surface surface) {
+    const Bsdf bsdf = surface.bsdf;
+    const vec3 albedo = specular_albedo(bsdf, surface.wo);
+    if (!is_glossy(bsdf, pass.glossy_roughness) || largest(albedo) <= 0.0) {
+        return GlossyRay(uvec2(0u), ABSENT);
+    }
+    const vec3 u = screen_noise(this_pixel(), pass.moment.frame, scramble(4u, pass.moment.seed));
+    const BsdfSample glossy = sample_specular(bsdf, surface.wo, u);
+    if (largest(glossy.weight) <= 0.0 || (surface.refraction_taken && glossy.sharp && glossy.through_glass)) {
+        return GlossyRay(uvec2(0u), ABSENT);
+    }
+    const uint slot = append_slot(pass.count);
+    const uint flags = gather_flags(scramble(tiled_index(), pass.moment.frame));
+    pass.rays.at[slot] = leaving_ray(surface.lifted, bsdf.face, glossy.direction, UNLIMITED_REACH, flags);
+    pass.origins.at[slot] =
+        RayOrigin(glossy.sharp ? 0.0 : glossy.pdf, pack_direction(receiver_at(surface.lifted.xyz, bsdf).normal));
+    return GlossyRay(pack_light(demodulate(glossy.weight, 1.0, albedo)), slot);
+}
+
+void main() {
+    pass.pixels.at[tiled_index()] = has_surface(pass.surfaces, this_pixel()) ? aim(surface_at(pass.surfaces, this_pixel()))
+                                                                             : GlossyRay(uvec2(0u), ABSENT);
+}

@@ -1,0 +1,39 @@
+#ifndef DAPPLE_RENDER_REFLECTIONS_PASSES_H
+#define DAPPLE_RENDER_REFLECTIONS_PASSES_H
+
+#include "render/gather/gathered.h"
+#include "render/gbuffer/surfaces.h"
+#include "render/view.h"
+
+SHARED_BEGIN
+
+struct GlossyRay {
+    uvec2 weight;  // By pack_light()
+    uint slot;     // In the queue, or ABSENT
+};
+BUFFER_OF(GlossyRay, 4);
+
+struct ReflectionsAim {
+    Surfaces surfaces;
+    OUT(uint) count;
+    OUT(Ray) rays;
+    OUT(RayOrigin) origins;
+    OUT(GlossyRay) pixels;
+    Moment moment;
+    float glossy_roughness;
+};
+
+struct ReflectionsResolve {
+    GatheredTable gathered;
+    IN(Hit) hits;
+    IN(GlossyRay) pixels;
+    IN(uvec2) bounce_light;
+    IN(uvec2) highlights;  // May be null
+    OUT(uvec2) specular;
+    OUT(float) distances;
+    uvec2 size;
+};
+
+SHARED_END
+
+#endif

@@ -1,0 +1,30 @@
+#include "render/reflections/reflections.h"
+
+#include "render/gather/gather.h"
+#include "render/reflections/passes.h"
+#include "render_shaders.h"
+
+namespace dapple {
+
+Reflections reflections(const Context& frame, const GBuffer& gbuffer, const Probes& probes, const Signal& rough,
+                        const Signal& highlights, const Signal& bounce_light) {
+    FrameGraph& graph = frame.graph;
+    const std::size_t area = gbuffer.size.area();
+    const RayQueue queue{graph.transient<Ray>(area), graph.filled<uint>(1)};
+    const Buffer<RayOrigin> origins = graph.transient<RayOrigin>(area);
+    const Buffer<GlossyRay> pixels = graph.transient<GlossyRay>(gpu::tiled_count(gbuffer.size));
+    graph.compute("reflections.aim", shaders::reflections_aim, gbuffer.size,
+                  ReflectionsAim{read(gbuffer), write(queue.count), write(queue.rays), write(origins), write(pixels),
+                                 frame.moment, frame.settings.glossy_roughness});
+
+    const Buffer<Hit> hits = frame.tracer.closest(graph, "reflections.trace", queue);
+    const Gathered gathered = gather(frame, probes, queue, hits, {"reflections.light", "reflections.shadows"}, origins);
+
+    Reflections result{rough, graph.transient<float>(area)};
+    graph.compute("reflections.resolve", shaders::reflections_resolve, gbuffer.size,
+                  ReflectionsResolve{read(gathered), read(hits), read(pixels), read(bounce_light), read(highlights),
+                                     write(result.light), write(result.distances), to_glm(gbuffer.size)});
+    return result;
+}
+
+}  // namespace dapple

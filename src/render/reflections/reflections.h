@@ -1,0 +1,18 @@
+#pragma once
+
+#include "render/denoise/denoiser.h"
+#include "render/probes/probes.h"
+
+namespace dapple {
+
+struct Reflections {
+    Signal light;  ///< Noisy, with the specular colour divided out
+    Buffer<float> distances;
+};
+
+/// One ray from each glossy surface, added in place to `rough`, along with the lights' highlights (which may be empty).
+/// `bounce_light` is the denoised diffuse light of the same surfaces.
+Reflections reflections(const Context& frame, const GBuffer& gbuffer, const Probes& probes, const Signal& rough,
+                        const Signal& highlights, const Signal& bounce_light);
+
+}  // namespace dapple

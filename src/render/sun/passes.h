@@ -1,0 +1,27 @@
+#ifndef DAPPLE_RENDER_SUN_PASSES_H
+#define DAPPLE_RENDER_SUN_PASSES_H
+
+#include "render/gbuffer/surfaces.h"
+#include "render/view.h"
+#include "shading/lights/light_table.h"
+#include "trace/ray.h"
+
+SHARED_BEGIN
+
+struct SunAim {
+    Surfaces surfaces;
+    OUT(Ray) rays;
+    Sun sun;
+    Moment moment;
+};
+
+struct SunResolve {
+    IN(Ray) rays;
+    IN(uint) transmittance;
+    OUT(uvec2) visibility;
+    uvec2 size;
+};
+
+SHARED_END
+
+#endif

@@ -1,0 +1,111 @@
+// Accumulates jittered frames into output pixels, in linear light so that mean brightness is kept.
+#include "gpu/pixel_pass.glsl"
+#include "render/temporal/passes.h"
+#include "shading/packing.glsl"
+
+PARAMETERS(TemporalResolve);
+
+// The most samples that a pixel's history stands for. Resampling blurs it, so motion shortens it.
+const float STILL_SAMPLES = 48.0;
+#define MOVING_SAMPLES pass.tune[0]
+
+// A sample counts for the output pixel that it falls in, and fades out over this distance around the pixel's edge.
+const float EDGE_SOFTNESS = 0.2;
+
+// What a smooth guess from the nearest samples is worth, for pixels that have nothing better yet.
+const float GUESS_WEIGHT = 0.03;
+
+struct Neighbourhood {
+    vec4 inside;  // Weighted sums, with the weight
+    vec4 guess;
+    vec3 lowest;
+    vec3 highest;
+    uint nearest;  // The sample closest to the camera: edges move with the foreground
+};
+
+Neighbourhood survey(vec2 place, vec2 scale) {
+    const ivec2 middle = ivec2(floor(place - pass.jitter));
+    Neighbourhood around = Neighbourhood(vec4(0.0), vec4(0.0), vec3(1e30), vec3(0.0), 0u);
+    float nearest = -1.0;
+    [[unroll]] for (int tap = 0; tap < 9; ++tap) {
+        const ivec2 pixel = clamp_pixel(middle + ivec2(tap % 3, tap / 3) - 1, pass.input_size);
+        const uint index = pixel_index(pixel, pass.input_size);
+        const vec4 color = vec4(unpack_light(pass.color.at[index]).rgb, 1.0);
+        const vec2 offset = abs(vec2(pixel) + 0.5 + pass.jitter - place);
+        const vec2 box = clamp((0.5 - offset / scale) / EDGE_SOFTNESS + 0.5, 0.0, 1.0);
+        const vec2 tent = max(1.01 - offset, 0.0);
+        around.inside += color * box.x * box.y;
+        around.guess += color * tent.x * tent.y;
+        around.lowest = min(around.lowest, color.rgb);
+        around.highest = max(around.highest, color.rgb);
+        if (pass.is_still == 0u && tap % 2 == 0 && pass.guides.at[index].inverse_depth > nearest) {
+            nearest = pass.guides.at[index].inverse_depth;
+            around.nearest = index;
+        }
+    }
+    return around;
+}
+
+// Keys' cubic, for the four pixels around a place.
+vec4 cubic_weights(float t) {
+    const float a = pass.tune[1];
+    const vec2 near = vec2(t, 1.0 - t);
+    const vec2 inner = ((a + 2.0) * near - (a + 3.0)) * near * near + 1.0;
+    const vec2 outer = a * near * near.yx * near.yx;
+    return vec4(outer.x, inner, outer.y);
+}
+
+// The colour and its weight.
+vec4 history_at(vec2 place) {
+    const ivec2 pixel = ivec2(floor(place));
+    if (!IS_SET(pass.previous_colors) || !inside(pixel, pass.size)) {
+        return vec4(0.0);
+    }
+    const float weight = pass.previous_weights.at[pixel_index(pixel, pass.size)];
+    if (place == vec2(pixel) + 0.5) {
+        return vec4(unpack_light(pass.previous_colors.at[pixel_index(pixel, pass.size)]).rgb, weight);
+    }
+    const ivec2 corner = ivec2(floor(place - 0.5));
+    const vec4 across = cubic_weights(place.x - 0.5 - float(corner.x));
+    const vec4 down = cubic_weights(place.y - 0.5 - float(corner.y));
+    vec3 sum = vec3(0.0);
+    vec3 lowest = vec3(1e30);
+    [[unroll]] for (int tap = 0; tap < 16; ++tap) {
+        const ivec2 step = ivec2(tap % 4, tap / 4);
+        const vec3 color = unpack_light(pass.previous_colors.at[pixel_index(clamp_pixel(corner + step - 1, pass.size), pass.size)]).rgb;
+        sum += color * across[step.x] * down[step.y];
+        lowest = min(lowest, color);
+    }
+    return vec4(max(sum, lowest), min(weight, MOVING_SAMPLES));  // Or a bright edge would ring into black
+}
+
+void main() {
+    const ivec2 pixel = this_pixel();
+    if (!inside(pixel, pass.size)) {
+        return;
+    }
+    const vec2 scale = vec2(pass.input_size) / vec2(pass.size);
+    const Neighbourhood around = survey((vec2(pixel) + 0.5) * scale, scale);
+
+    const vec2 offset = pass.is_still != 0u ? vec2(0.0) : pass.motions.at[around.nearest].offset / scale;
+    vec4 history = history_at(vec2(pixel) + 0.5 + offset);
+    if (pass.is_still == 0u) {
+        const vec3 slack = (around.highest - around.lowest) * pass.tune[2];
+        const vec3 plausible = clamp(history.rgb, around.lowest - slack, around.highest + slack);
+        const float excess = dot(abs(plausible - history.rgb), vec3(1.0)) / (dot(plausible + history.rgb, vec3(1.0)) + 1e-30);
+        history = vec4(plausible, history.a / (1.0 + 4.0 * excess * history.a));
+    }
+
+    const float guess_weight = GUESS_WEIGHT / (1.0 + history.a);
+    const vec4 sum = vec4(history.rgb, 1.0) * history.a + around.inside + around.guess * (guess_weight / max(around.guess.a, 1e-9));
+    const vec3 color = sum.rgb / max(sum.a, 1e-9);
+
+    const uint index = pixel_index(pixel, pass.size);
+    pass.colors.at[index] = pack_light(color);
+    pass.weights.at[index] = min(sum.a, STILL_SAMPLES);
+    if (VARIANT == TEMPORAL_ALPHA) {
+        pass.picture.at[index].a = min(color.r, 1.0);
+    } else {
+        pass.picture.at[index] = vec4(color, 1.0);
+    }
+}

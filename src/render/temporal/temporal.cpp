@@ -1,0 +1,59 @@
+#include "render/temporal/temporal.h"
+
+#include "render/temporal/passes.h"
+#include "render/tune.h"
+#include "render_shaders.h"
+
+namespace dapple {
+namespace {
+
+float radical_inverse(uint index, uint base) {
+    double value = 0;
+    for (double digit = 1.0 / base; index > 0; index /= base, digit /= base) {
+        value += digit * (index % base);
+    }
+    return static_cast<float>(value);
+}
+
+}  // namespace
+
+vec2 jitter_of(uint frame) {
+    // Halton's points, shifted so that the first is the centre.
+    return glm::fract(vec2(radical_inverse(frame, 2), radical_inverse(frame, 3)) + 0.5F) - 0.5F + vec2(1.0F / 128, 0);
+}
+
+Picture Reconstructor::resolve(const Context& frame, const GBuffer& gbuffer, const Buffer<uvec2>& color, Size size) {
+    FrameGraph& graph = frame.graph;
+    const View& view = frame.view;
+    const View& before = frame.previous_view;
+    const bool is_still =
+        !frame.changing && view.origin == before.origin && view.axes == before.axes && view.half_extent == before.half_extent;
+    Picture picture{size, graph.transient<vec4>(size.area())};
+    const auto accumulate = [&](Channel& channel, const Buffer<uvec2>& samples, uint variant) {
+        channel.colors.advance(graph, size.area());
+        channel.weights.advance(graph, size.area());
+        graph.compute("temporal", {shaders::temporal_resolve, variant}, size,
+                      TemporalResolve{.color = read(samples),
+                                      .guides = read(gbuffer.guides),
+                                      .motions = read(gbuffer.motions),
+                                      .previous_colors = read(channel.colors.previous),
+                                      .previous_weights = read(channel.weights.previous),
+                                      .colors = write(channel.colors.current),
+                                      .weights = write(channel.weights.current),
+                                      .picture = write(picture.pixels),
+                                      .input_size = view.size,
+                                      .size = to_glm(size),
+                                      .jitter = view.jitter,
+                                      .is_still = is_still ? 1U : 0U,
+                                      .tune = {tune("TM", 6), tune("TA", -0.75F), tune("TS", 0.25F), 0}});
+    };
+    accumulate(radiance, color, 0);
+    if (gbuffer.coverage) {
+        accumulate(coverage, gbuffer.coverage, TEMPORAL_ALPHA);
+    } else {
+        coverage = {};
+    }
+    return picture;
+}
+
+}  // namespace dapple

@@ -1,0 +1,31 @@
+#ifndef DAPPLE_RENDER_VIEW_H
+#define DAPPLE_RENDER_VIEW_H
+
+#include "gpu/shared.h"
+
+SHARED_BEGIN
+
+const uint VIEW_ORTHOGRAPHIC = 1u;
+const uint VIEW_BACKGROUND = 2u;  // Camera rays see `background` in place of the environment
+
+// A camera and the grid of pixels that it is sampled on.
+struct View {
+    vec3 origin;
+    float near;
+    mat3 axes;         // Right, down and forward
+    vec2 half_extent;  // Of the picture: at a depth of 1, or everywhere if orthographic
+    uvec2 size;
+    vec2 jitter;  // From each pixel's centre to its ray
+    vec3 background;
+    uint flags;
+};
+
+// Keys for random numbers.
+struct Moment {
+    uint frame;
+    uint seed;
+};
+
+SHARED_END
+
+#endif

@@ -1,0 +1,55 @@
+#include "render/world.h"
+
+namespace dapple {
+
+World::World(FrameGraph& graph, const Scene& scene, const Pose& pose, const dvec3& origin, const Settings& settings)
+    : geometry(graph, scene, pose, origin), lights(graph, geometry, pose) {
+    follow(graph, settings);
+}
+
+void World::follow(FrameGraph& graph, const Settings& settings) {
+    if (!materials || texture_budget != settings.texture_budget) {
+        const auto bytes = static_cast<std::uint64_t>(settings.texture_budget) << 20U;
+        materials = std::make_unique<Materials>(graph, geometry.scene, bytes);
+        texture_budget = settings.texture_budget;
+    }
+    if (!tracer || tracer_kind != settings.tracer) {
+        tracer = make_tracer(graph, geometry, settings.tracer);
+        tracer_kind = settings.tracer;
+    }
+}
+
+bool World::update(FrameGraph& graph, const Pose& pose, const Settings& settings) {
+    graph.set_features(0);  // Only shading depends on them
+    follow(graph, settings);
+    const bool moved = geometry.update(graph, pose);
+    if (moved) {
+        tracer->update(graph);
+    }
+    const bool lights_moved = lights.update(graph, pose);
+    graph.set_features(features());
+    return moved || lights_moved;
+}
+
+View World::view_of(const Frame& frame, Size size) const {
+    const Camera& camera = frame.viewpoint.camera;
+    const dmat4 world_from_camera = to_glm(frame.viewpoint.world_from_camera);
+    const auto axis = [&](int index) { return vec3(glm::normalize(dvec3(world_from_camera[index]))); };
+    const bool orthographic = camera.projection == Projection::orthographic;
+    const double half_height = orthographic ? camera.half_height : std::tan(camera.vertical_fov / 2);
+    const bool colored = frame.background && !frame.background->transparent;
+    return {.origin = dvec3(world_from_camera[3]) - geometry.origin,
+            .near = static_cast<float>(camera.near),
+            .axes = {axis(0), -axis(1), -axis(2)},
+            .half_extent = {half_height * frame.size.width / frame.size.height, half_height},
+            .size = to_glm(size),
+            .jitter = vec2(0),
+            .background = colored ? to_glm(frame.background->radiance) : vec3(0),
+            .flags = (orthographic ? VIEW_ORTHOGRAPHIC : 0) | (frame.background ? VIEW_BACKGROUND : 0)};
+}
+
+WorldTables read(const World& world) {
+    return {read(world.geometry), read(*world.materials), read(world.lights)};
+}
+
+}  // namespace dapple

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+
+#include "render/view.h"
+#include "shading/lights/lights.h"
+#include "shading/material/materials.h"
+#include "shading/world.h"
+#include "trace/tracer.h"
+
+namespace dapple {
+
+/// A scene as the device holds it.
+class World {
+public:
+    /// The scene must outlive this.
+    World(FrameGraph& graph, const Scene& scene, const Pose& pose, const dvec3& origin, const Settings& settings);
+
+    /// Follows the pose and the settings. Returns whether anything that affects light has changed.
+    bool update(FrameGraph& graph, const Pose& pose, const Settings& settings);
+
+    [[nodiscard]] uint features() const { return geometry.features | materials->features | lights.features; }
+
+    /// The camera of a frame, sampled on a grid of this size.
+    [[nodiscard]] View view_of(const Frame& frame, Size size) const;
+
+    Geometry geometry;
+    std::unique_ptr<Materials> materials;
+    Lights lights;
+    std::unique_ptr<Tracer> tracer;
+
+private:
+    void follow(FrameGraph& graph, const Settings& settings);
+
+    TracerKind tracer_kind = TracerKind::automatic;
+    int texture_budget = 0;
+};
+
+WorldTables read(const World& world);
+
+}  // namespace dapple
