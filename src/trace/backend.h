@@ -7,6 +7,23 @@
 
 namespace dapple {
 
+/// One question about one queue.
+struct Request {
+    /// Declares the buffers for the next pass, which runs on that side.
+    [[nodiscard]] Job job(const World& world, Side side) const;
+
+    [[nodiscard]] Threads threads() const { return {queue.rays.count, queue.count}; }
+
+    std::string_view name;
+    RayQueue queue;
+    uint variant = 0;  ///< A question and WORLD_ bits
+    Buffer<Hit> hits;
+    Buffer<uint> answers;
+    uint kept_flags = ~0U;
+    uint if_met = 1;
+    uint if_clear = 0;
+};
+
 /// Trees over a world and a way through them: all that differs between the tracers.
 class Backend {
 public:
@@ -18,12 +35,11 @@ public:
     /// Follows World::moving, which is not empty.
     virtual void update(FrameGraph& graph) = 0;
 
-    /// Adds the pass that the job's buffers were declared for. `variant` is a question and WORLD_ bits.
-    virtual void trace(FrameGraph& graph, std::string_view name, const RayQueue& queue, uint variant,
-                       const Job& job) = 0;
+    virtual void trace(FrameGraph& graph, const Request& request) = 0;
 };
 
 // The world must outlive them.
 std::unique_ptr<Backend> make_embree_backend(FrameGraph& graph, const World& world);
+std::unique_ptr<Backend> make_driver_backend(FrameGraph& graph, const World& world, TracerKind kind);
 
 }  // namespace dapple

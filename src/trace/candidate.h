@@ -124,6 +124,13 @@ SHARED_FUNCTION bool is_new(WorldTable world, Candidate candidate, bool front, f
     return distance > passed.from && !any(equal(passed.faces, uvec4(face_key(hit.instance, front))));
 }
 
+// `passed` matters only in a walk.
+SHARED_FUNCTION bool counts(WorldTable world, Candidate candidate, bool front, float distance, uint ray_flags,
+                            bool walking, Passed passed) {
+    return (!walking || is_new(world, candidate, front, distance, passed)) &&
+           is_covered(world, candidate, ray_flags, walking);
+}
+
 SHARED_END
 
 #endif

@@ -18,7 +18,6 @@ public:
         : world(
               graph, geometry,
               kind == TracerKind::query || kind == TracerKind::pipeline ? Sidedness::by_shape : Sidedness::by_triangle),
-          side(kind == TracerKind::embree ? Side::host : Side::device),
           backend(make_backend(graph, kind)) {}
 
     void update(FrameGraph& graph) override {
@@ -28,55 +27,65 @@ public:
     }
 
     Buffer<Hit> closest(FrameGraph& graph, std::string_view name, const RayQueue& queue) override {
-        Buffer<Hit> hits = graph.transient<Hit>(queue.rays.count);
-        ask(graph, name, queue, FIND_CLOSEST | (world.contents & ~only_for_walks),
-            {.hits = write(hits, side), .kept_flags = ~0U});
-        return hits;
+        const Request request{name, queue, FIND_CLOSEST | (world.contents & ~only_for_walks),
+                              graph.transient<Hit>(queue.rays.count)};
+        backend->trace(graph, request);
+        return request.hits;
     }
 
     Buffer<uint> occluded(FrameGraph& graph, std::string_view name, const RayQueue& queue) override {
-        Buffer<uint> answers = graph.transient<uint>(queue.rays.count);
-        ask(graph, name, queue, FIND_ANY | (world.contents & ~only_for_walks),
-            {.answers = write(answers, side), .kept_flags = ~0U, .if_met = 1, .if_clear = 0});
-        return answers;
+        const Request request = occlusion(graph, name, queue);
+        backend->trace(graph, request);
+        return request.answers;
     }
 
     Buffer<uint> transmittance(FrameGraph& graph, std::string_view name, const RayQueue& queue) override {
-        Buffer<uint> answers = graph.transient<uint>(queue.rays.count);
-        ask(graph, name, queue, FIND_ANY | (world.contents & ~(only_for_walks | WORLD_BLENDED)),
-            {.answers = write(answers, side),
-             .kept_flags = ~MASK_ALL | MASK_SOLID,
-             .if_met = 0,
-             .if_clear = FULL_TRANSMITTANCE});
+        Request request = occlusion(graph, name, queue);
+        request.variant &= ~WORLD_BLENDED;
+        request.kept_flags = ~MASK_ALL | MASK_SOLID;
+        request.if_met = 0;
+        request.if_clear = FULL_TRANSMITTANCE;
+        backend->trace(graph, request);
         if ((world.contents & translucent) != 0) {
-            ask(graph, name, queue, WALK_THROUGH | world.contents,
-                {.answers = write(answers, side), .kept_flags = ~MASK_SOLID});
+            request.variant = WALK_THROUGH | world.contents;
+            request.kept_flags = ~MASK_SOLID;
+            backend->trace(graph, request);
         }
-        return answers;
+        return request.answers;
     }
 
 private:
     std::unique_ptr<Backend> make_backend(FrameGraph& graph, TracerKind kind) const {
-        if (kind != TracerKind::embree) {
-            fail("only the embree tracer is built in");
+        if (kind == TracerKind::compute) {
+            fail("the compute tracer is not built in");
         }
-        return make_embree_backend(graph, world);
+        return kind == TracerKind::embree ? make_embree_backend(graph, world) : make_driver_backend(graph, world, kind);
     }
 
-    void ask(FrameGraph& graph, std::string_view name, const RayQueue& queue, uint variant, Job job) {
-        job.world = world.table(side);
-        job.rays = read(queue.rays, side);
-        job.count = read(queue.count, side);
-        job.capacity = static_cast<uint>(queue.rays.count);
-        backend->trace(graph, name, queue, variant, job);
+    Request occlusion(FrameGraph& graph, std::string_view name, const RayQueue& queue) const {
+        return {.name = name,
+                .queue = queue,
+                .variant = FIND_ANY | (world.contents & ~only_for_walks),
+                .answers = graph.transient<uint>(queue.rays.count)};
     }
 
     World world;
-    Side side;
     std::unique_ptr<Backend> backend;
 };
 
 }  // namespace
+
+Job Request::job(const World& world, Side side) const {
+    return {.world = world.table(side),
+            .rays = read(queue.rays, side),
+            .count = read(queue.count ? queue.count : world.unlimited_count, side),
+            .hits = write(hits, side),
+            .answers = write(answers, side),
+            .capacity = static_cast<uint>(queue.rays.count),
+            .kept_flags = kept_flags,
+            .if_met = if_met,
+            .if_clear = if_clear};
+}
 
 std::unique_ptr<Tracer> make_tracer(FrameGraph& graph, const Geometry& geometry, TracerKind kind) {
     const DeviceInfo& device = graph.device().info();

@@ -123,7 +123,7 @@ SHARED_FUNCTION Walk begin_walk() {
     return walk;
 }
 
-// What the tracer is asked at each step. Only the next surface past its end tells that a ray never left a solid.
+// What the tracer is asked at each step. Only the surfaces past its end tell that a ray never left a solid.
 SHARED_FUNCTION Ray search_ray(WorldTable world, Ray ray) {
     ray.reach = (world.contents & WORLD_ABSORPTION) != 0u ? UNLIMITED_REACH : ray.reach;
     return ray;
@@ -146,13 +146,8 @@ SHARED_FUNCTION Walk walk_on(WorldTable world, Ray ray, Walk walk, Found found) 
     }
     const Crossing crossing = crossing_at(world, ray, found);
     const float distance = found.hit.distance;
-    if (distance > ray.reach) {
-        walk = advance(walk, ray.reach);
-        walk.inside -= found.front ? vec3(0.0f) : crossing.absorption;
-        return walk;
-    }
     if (distance > walk.passed.beyond) {
-        walk = advance(walk, distance);
+        walk = advance(walk, min(distance, ray.reach));
         walk.passed.from = max(max(walk.passed.beyond, distance - crossing.uncertainty), 0.0f);
         walk.passed.beyond = distance + crossing.uncertainty;
         walk.passed.faces = uvec4(ABSENT);
@@ -161,7 +156,7 @@ SHARED_FUNCTION Walk walk_on(WorldTable world, Ray ray, Walk walk, Found found) 
     walk.passed.faces = uvec4(face_key(found.hit.instance, found.front), faces.x, faces.y, faces.z);
     walk.passed.from = faces.w != ABSENT ? walk.passed.beyond : walk.passed.from;
     walk.inside += found.front ? crossing.absorption : -crossing.absorption;
-    walk.share *= crossing.share;
+    walk.share *= distance <= ray.reach ? crossing.share : vec3(1.0f);
     walk.going = ++walk.crossings < MOST_CROSSINGS && any(greaterThan(walk.share, vec3(DARKNESS)));
     return walk;
 }

@@ -192,6 +192,7 @@ World::World(FrameGraph& graph, const Geometry& source, Sidedness sidedness) : g
         all_coverages, [](const Coverage& coverage) { return (coverage.plane.modes & PLANE_BLENDED) == 0; });
     contents = surfaces.contents | (cutouts ? WORLD_CUTOUTS : 0) | (fixed.empty() ? 0 : WORLD_OBJECTS) |
                (moving.empty() ? 0 : WORLD_OBJECTS | WORLD_MOTION);
+    unlimited_count = graph.upload(std::vector{~0U});
     source_buffer = graph.upload(sources);
     coverages = graph.upload(all_coverages);
     texels = graph.upload(surfaces.planes.words);

@@ -63,7 +63,8 @@ public:
     std::vector<Object> fixed;
     std::vector<Object> moving;
     std::vector<Source> sources;
-    uint contents = 0;  ///< WORLD_ bits
+    uint contents = 0;             ///< WORLD_ bits
+    Buffer<uint> unlimited_count;  ///< Stands in for the count of a queue that has none
 
 private:
     Buffer<Source> source_buffer;

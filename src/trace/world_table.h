@@ -111,7 +111,7 @@ struct WorldTable {
 struct Job {
     WorldTable world;
     IN(Ray) rays;
-    IN(uint) count;  // Null if the queue is full
+    IN(uint) count;  // Never null: lavapipe reads a uniform address even in a branch that no thread takes
     OUT(Hit) hits;
     OUT(uint) answers;
     uint capacity;

@@ -1,4 +1,4 @@
-#include "trace/embree_scenes.h"
+#include "trace/embree/scenes.h"
 
 #include <tbb/parallel_for.h>
 

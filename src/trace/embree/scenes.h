@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "trace/embree.h"
+#include "trace/embree/handles.h"
 #include "trace/world.h"
 
 namespace dapple {

@@ -1,7 +1,7 @@
 #include <tbb/parallel_for.h>
 
 #include "trace/backend.h"
-#include "trace/embree_scenes.h"
+#include "trace/embree/scenes.h"
 #include "trace/walk.h"
 
 namespace dapple {
@@ -47,9 +47,8 @@ void filter(const RTCFilterFunctionNArguments* arguments) {
         const bool walking = context.passed != nullptr;
         const bool skipped =
             !front && (flags & RAY_SKIPS_BACKS) != 0 && (world.sources.at[candidate.source].member & SINGLE_SIDED) != 0;
-        if (skipped ||
-            (walking && !is_new(world, candidate, front, RTCRayN_tfar(rays, width, lane), *context.passed)) ||
-            !is_covered(world, candidate, flags, walking)) {
+        if (skipped || !counts(world, candidate, front, RTCRayN_tfar(rays, width, lane), flags, walking,
+                               walking ? *context.passed : Passed{})) {
             arguments->valid[lane] = 0;
         } else if (walking) {
             *context.front = front;
@@ -169,17 +168,17 @@ public:
         });
     }
 
-    void trace(FrameGraph& graph, std::string_view name, const RayQueue& /*queue*/, uint variant,
-               const Job& job) override {
-        graph.host(name, [source = scenes, job, question = variant & QUESTION_BITS] {
-            const uint count = job.count.at != nullptr ? std::min(*job.count.at, job.capacity) : job.capacity;
-            tbb::parallel_for(0U, count, rays_per_task, [&](uint first) {
-                Worker worker(*source, job);
-                for (uint index = first; index < std::min(first + rays_per_task, count); ++index) {
-                    worker.answer(question, index);
-                }
-            });
-        });
+    void trace(FrameGraph& graph, const Request& request) override {
+        graph.host(request.name,
+                   [source = scenes, job = request.job(world, Side::host), question = request.variant & QUESTION_BITS] {
+                       const uint count = std::min(*job.count.at, job.capacity);
+                       tbb::parallel_for(0U, count, rays_per_task, [&](uint first) {
+                           Worker worker(*source, job);
+                           for (uint index = first; index < std::min(first + rays_per_task, count); ++index) {
+                               worker.answer(question, index);
+                           }
+                       });
+                   });
     }
 
 private:

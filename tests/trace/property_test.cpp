@@ -1,0 +1,169 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "brute_force.h"
+#include "scenes.h"
+
+namespace dapple {
+namespace {
+
+constexpr uint ray_count = 1500;
+
+/// Random, axis-parallel and grazing rays, with every kind of flag and reach.
+std::vector<Ray> random_rays(Random& random, const BruteForce& truth) {
+    constexpr std::array masks{MASK_ALL, MASK_ALL, MASK_ALL, MASK_SOLID, MASK_GLASS, MASK_GLASS | MASK_BLENDED};
+    std::vector<Ray> rays;
+    for (uint index = 0; index < ray_count; ++index) {
+        Ray ray{.origin = random.point(4),
+                .reach = random.below(2) == 0 ? UNLIMITED_REACH : std::max(random.between(-0.2F, 6), 0.0F),
+                .direction = random.direction(),
+                .flags = masks.at(random.below(masks.size())) | (random.below(3) == 0 ? RAY_SKIPS_BACKS : 0) |
+                         (random.below(1U << 16U) << RAY_SEED_SHIFT)};
+        const uint kind = random.below(4);
+        if (kind == 0) {
+            ray.direction *= 0.0F;  // Zeros of both signs
+            ray.direction[static_cast<int>(random.below(3))] = random.below(2) == 0 ? 1 : -1;
+        }
+        const mat3 corners(truth.faces[random.below(truth.faces.size())].corners);
+        const vec3 normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
+        if (kind == 1 && length(normal) > 0) {
+            const float slope = std::pow(10.0F, random.between(-3, -1));
+            ray.direction = normalize(normalize(cross(normal, ray.direction)) + normalize(normal) * slope);
+        }
+        if (kind < 3) {
+            ray.origin = corners * vec3(0.2F, 0.3F, 0.5F) - ray.direction * random.between(0.01F, 3);
+        }
+        rays.push_back(ray);
+    }
+    return rays;
+}
+
+/// The hit must be one of the crossings, and no certain crossing may lie before it.
+bool is_closest(const Hit& hit, const std::vector<BruteForce::Crossing>& crossings) {
+    const auto certain = std::ranges::find(crossings, false, &BruteForce::Crossing::doubtful);
+    if (hit.instance == ABSENT) {
+        return certain == crossings.end();
+    }
+    return std::ranges::any_of(crossings, [&](const BruteForce::Crossing& crossing) {
+        return crossing.instance == hit.instance && crossing.triangle == hit.triangle &&
+               std::abs(crossing.distance - hit.distance) < crossing.tolerance &&
+               (certain == crossings.end() || hit.distance < certain->distance + certain->tolerance);
+    });
+}
+
+std::string describe(const Ray& ray, const Hit& hit, const std::vector<BruteForce::Crossing>& crossings) {
+    std::string text = fmt::format("along {} {} {}, met instance {} triangle {} at {}, of:", ray.direction.x,
+                                   ray.direction.y, ray.direction.z, hit.instance, hit.triangle, hit.distance);
+    for (const BruteForce::Crossing& crossing : crossings) {
+        text += fmt::format("\n{} {} at {} +- {}", crossing.instance, crossing.triangle, crossing.distance,
+                            crossing.tolerance);
+    }
+    return text;
+}
+
+class Tally {
+public:
+    void check(const BruteForce& truth, const Ray& ray, const Hit& hit, uint occluded, vec3 share) {
+        const std::vector<BruteForce::Crossing> crossings = truth.hits(ray);
+        EXPECT_TRUE(is_closest(hit, crossings)) << describe(ray, hit, crossings);
+        const bool certain = !std::ranges::all_of(crossings, &BruteForce::Crossing::doubtful);
+        if (certain || crossings.empty()) {
+            EXPECT_EQ(occluded, certain ? 1U : 0U);
+            ++(certain ? hits : misses);
+        }
+        if (const std::optional<dvec3> expected = truth.transmittance(ray)) {
+            EXPECT_LT(length(dvec3(share) - *expected), 0.004) << share.r << " for " << expected->r;
+            dimmed += expected->r > 0.02 && expected->r < 0.98 ? 1 : 0;
+        }
+        ++rays;
+    }
+
+    /// Guards against a test that doubts everything, or whose rays meet nothing.
+    ~Tally() {
+        EXPECT_GT(hits + misses, rays * 0.9);
+        EXPECT_GT(std::min({hits, misses, dimmed}), rays * 0.1);
+    }
+
+private:
+    int rays = 0;
+    int hits = 0;
+    int misses = 0;
+    int dimmed = 0;
+};
+
+TEST_P(TracerTest, AgreesWithBruteForceOnRandomScenes) {
+    Tally tally;
+    for (uint seed = 1; seed <= 4; ++seed) {
+        scene = random_scene(seed);
+        build_world();
+        Random random(seed);
+        coherent = seed % 2 == 0;
+        for (const double time : {0.0, 0.4, 1.0}) {
+            if (time > 0) {
+                move_to(time);
+            }
+            const BruteForce truth(*geometry, time);
+            const std::vector<Ray> rays = random_rays(random, truth);
+            const std::vector<Hit> hits = closest(rays);
+            const std::vector<uint> blocked = occluded(rays);
+            const std::vector<vec3> shares = transmittance(rays);
+            for (std::size_t index = 0; index < rays.size(); ++index) {
+                tally.check(truth, rays[index], hits[index], blocked[index], shares[index]);
+                ASSERT_FALSE(HasFailure()) << "seed " << seed << ", time " << time << ", ray " << index;
+            }
+        }
+    }
+}
+
+/// A closed, bumpy sphere whose triangles share their vertices.
+Primitive closed_mesh(Random& random) {
+    constexpr uint rings = 24;
+    constexpr uint sectors = 40;
+    Primitive mesh{.positions = {{0, 1, 0}, {0, -1, 0}}};
+    const auto vertex = [&](uint ring, uint sector) {
+        return ring % rings == 0 ? ring / rings : 2 + ((ring - 1) * sectors) + (sector % sectors);
+    };
+    for (uint ring = 0; ring < rings; ++ring) {
+        for (uint sector = 0; sector < sectors; ++sector) {
+            const vec2 angles = vec2(ring, 2 * sector) / vec2(rings, sectors) * std::numbers::pi_v<float>;
+            if (ring > 0) {
+                const vec3 outward(sin(angles).x * cos(angles).y, cos(angles).x, sin(angles).x * sin(angles).y);
+                mesh.positions.push_back(to_array(outward * random.between(0.999F, 1.001F)));
+            }
+            mesh.indices.append_range(std::array{vertex(ring, sector), vertex(ring, sector + 1),
+                                                 vertex(ring + 1, sector), vertex(ring + 1, sector),
+                                                 vertex(ring, sector + 1), vertex(ring + 1, sector + 1)});
+        }
+    }
+    return mesh;
+}
+
+TEST_P(TracerTest, NoRayEscapesThroughASharedEdgeOrVertex) {
+    Random random(7);
+    for (const bool instanced : {false, true}) {
+        scene = {.materials = {{}}};
+        Node& node = add_mesh(scene, {closed_mesh(random)}, {37.3, -11.9, 5.1});
+        node.scale = {3.3, 2.1, 2.7};
+        node.rotation = {0.5, 0.1, -0.7, 0.5};
+        const vec3 center(to_glm(node.translation));
+        if (instanced) {
+            scene.nodes.push_back({.mesh = 0});
+        }
+        build_world();
+        std::vector<Ray> rays;
+        for (const BruteForce::Face& face : BruteForce(*geometry, 0).faces) {
+            for (int attempt = 0; attempt < 24 && face.instance == 0; ++attempt) {
+                const double along = attempt % 2 == 0 ? 0 : random.between(0, 1);
+                const dvec3 target = mix(face.corners[attempt % 3], face.corners[(attempt + 1) % 3], along);
+                const vec3 origin = center + random.point(0.8F);
+                rays.push_back({origin, 8, normalize(target - dvec3(origin)), MASK_ALL});
+            }
+        }
+        EXPECT_EQ(std::ranges::count(closest(rays), ABSENT, &Hit::instance), 0) << "of " << rays.size();
+        EXPECT_EQ(std::ranges::count(occluded(rays), 0U), 0) << "of " << rays.size();
+    }
+}
+
+}  // namespace
+}  // namespace dapple
