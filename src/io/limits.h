@@ -18,7 +18,8 @@ inline constexpr std::uint64_t image_pixels = 1U << 29U;  ///< A 32K panorama
 inline constexpr std::uint64_t model_bytes = std::uint64_t{32} << 30U;
 #endif
 inline constexpr std::uint64_t image_side = 32768;
-inline constexpr std::uint64_t elements = 1U << 30U;  ///< Vertices, indices or keys in one list
+inline constexpr std::uint64_t elements = 1U << 30U;          ///< Vertices, indices or keys in one list
+inline constexpr std::uint64_t implied_elements = 1U << 24U;  ///< Zeros that take no room in the file
 inline constexpr std::uint64_t json_depth = 256;
 
 inline Size checked_image_size(std::int64_t width, std::int64_t height) {

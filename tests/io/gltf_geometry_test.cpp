@@ -168,6 +168,7 @@ TEST(GltfGeometry, BadDataIsRefusedWithItsPlace) {
     file.accessor(R"({"bufferView":0,"componentType":5126,"type":"VEC3","count":4})");
     file.accessor(R"({"componentType":5126,"type":"VEC3","count":4000000000})");
     file.accessor(R"({"componentType":5126,"type":"VEC3","count":6})");
+    file.accessor(R"({"componentType":5126,"type":"VEC3","count":1000000000})");
     const auto refuses_mesh = [&](std::string_view words, std::string_view primitive) {
         return refuses(words, [&] { std::ignore = file.load_mesh(primitive); });
     };
@@ -178,7 +179,8 @@ TEST(GltfGeometry, BadDataIsRefusedWithItsPlace) {
     EXPECT_TRUE(refuses_mesh("the limit of 1073741824", R"({"attributes":{"POSITION":4}})"));
     EXPECT_TRUE(refuses_mesh("NORMAL has 6 elements for 3 positions", R"({"attributes":{"POSITION":0,"NORMAL":5}})"));
     EXPECT_TRUE(refuses_mesh("POSITION needs elements of 3 numbers", R"({"attributes":{"POSITION":1}})"));
-    EXPECT_TRUE(refuses_mesh("POSITION is index 6, but accessors has 6", R"({"attributes":{"POSITION":6}})"));
+    EXPECT_TRUE(refuses_mesh("the limit of 16777216", R"({"attributes":{"POSITION":6}})"));
+    EXPECT_TRUE(refuses_mesh("POSITION is index 7, but accessors has 7", R"({"attributes":{"POSITION":7}})"));
 }
 
 }  // namespace

@@ -90,6 +90,9 @@ Accessor::Accessor(const Document& document, const Json& reference)
             stride.refuse(fmt::format("must be from {} to {} for {}", element_size, largest_stride, json_.place()));
         }
         borrowed_ = bytes_in_view(document, json_, ((count_ - 1) * stride_) + element_size);
+    } else if (count_ > limits::implied_elements) {
+        json_.refuse(
+            fmt::format("has no buffer view, and its count is over the limit of {}", limits::implied_elements));
     } else {
         borrowed_ = zeros;
     }
@@ -159,7 +162,7 @@ void Accessor::convert(std::span<const std::uint32_t> rows, Number* output, std:
                 auto number = static_cast<Number>(component);
                 if constexpr (std::is_integral_v<Component> && std::is_floating_point_v<Number>) {
                     constexpr auto largest = static_cast<Number>(std::numeric_limits<Component>::max());
-                    number = normalized ? std::max(number / largest, Number{-1}) : number;
+                    number = normalized ? std::max(number / largest, static_cast<Number>(-1)) : number;
                 }
                 output[(index * output_width) + part] = number;
             }
