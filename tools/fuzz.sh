@@ -12,7 +12,7 @@ seconds=${2:-600}
 
 case $reader in
 gltf) seeds=(tests/io/data/*.gltf) ;;
-scene_file) seeds=(examples/*.toml) ;;
+scene_file) seeds=(examples/*.toml tests/io/data/*.toml) ;;
 hdr) seeds=(tests/io/data/*.hdr) ;;
 image) seeds=(tests/io/data/*.{png,jpg,webp,tga,bmp,dds}) ;;
 *)
