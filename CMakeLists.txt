@@ -19,8 +19,6 @@ enable_testing()
 
 # A folder uses only the folders before it.
 foreach(folder IN ITEMS src/base src/scene src/io src/gpu src/geometry src/trace src/shading src/render apps/cli)
-    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-        add_subdirectory(${folder})
-    endif()
+    add_subdirectory(${folder})
 endforeach()
 add_subdirectory(tests/fuzz)

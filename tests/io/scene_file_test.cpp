@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "dapple/error.h"
+#include "expectations.h"
 #include "scene/pose.h"
 #include "temporary_folder.h"
 
@@ -47,13 +47,7 @@ protected:
     }
 
     void expect_refusal(const std::string& text, std::string_view words, const LoadOptions& options = {}) {
-        try {
-            read(text, options);
-            ADD_FAILURE() << "accepted: " << text;
-        } catch (const Error& error) {
-            const std::string_view message = error.what();
-            EXPECT_TRUE(message.contains("scene.toml: ") && message.contains(words)) << message;
-        }
+        EXPECT_TRUE(refuses(words, [&] { read(text, options); })) << text.substr(0, 200);
     }
 
     TemporaryFolder folder;
