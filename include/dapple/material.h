@@ -53,6 +53,7 @@ struct Material {
     float metallic = 1;
     float roughness = 1;
     Float3 emissive{0, 0, 0};  ///< Radiance: the factor times the strength
+    bool emission_casts_shadows = true;
     float normal_scale = 1;
     AlphaMode alpha_mode = AlphaMode::opaque;
     float alpha_cutoff = 0.5F;

@@ -62,6 +62,14 @@ struct Camera {
     double near = 0;         ///< Nothing nearer than this plane is seen. There is no far plane
 };
 
+/// How a lamp's intensity varies with direction, blended linearly between the given angles.
+struct LightProfile {
+    std::string name;
+    std::vector<float> polar_angles;  ///< Rising, from the lamp's -Z. No light leaves outside them
+    std::vector<float> azimuths;      ///< Rising from 0 at +X, through +Y, to 2 pi; or only one, for a round beam
+    std::vector<float> factors;       ///< Of Light::intensity: for each azimuth, one for each polar angle
+};
+
 enum class LightType { directional, point, spot };
 
 struct Light {
@@ -75,6 +83,7 @@ struct Light {
     float inner_cone = 0;                 ///< Spot: from the axis
     float outer_cone = 0.78539816F;
     bool casts_shadows = true;
+    Index profile = none;  ///< Point and spot
 };
 
 struct Node {
@@ -90,6 +99,7 @@ struct Node {
     Index light = none;
     std::vector<float> morph_weights;
     std::vector<Matrix4> instances;  ///< node_from_instance. If there are any, the mesh is drawn once at each
+    bool indirect = true;            ///< False keeps it and its children out of real-time bounce light and gloss
 };
 
 enum class AnimatedProperty { translation, rotation, scale, morph_weights };
@@ -129,6 +139,7 @@ struct Scene {
     std::vector<Skin> skins;
     std::vector<Camera> cameras;
     std::vector<Light> lights;
+    std::vector<LightProfile> light_profiles;
     std::vector<Animation> animations;
     /// Without one, a scene that brings no lighting of its own gets the sky, and any other gets darkness.
     std::optional<Environment> environment;

@@ -36,6 +36,9 @@ const uint POINT_LIGHTS = 1u << 21;
 const uint TRIANGLE_LIGHTS = 1u << 22;
 const uint ENVIRONMENT_MAP = 1u << 23;
 const uint ENVIRONMENT_LIGHT = 1u << 24;  // The map has peaks that are worth aiming at
+const uint LIGHT_PROFILES = 1u << 28;
+const uint TWO_LIGHT_TREES = 1u << 29;  // Moving lights have a tree of their own
+const uint DISTANT_SCENE = 1u << 30;    // A capture stands in for what lies beyond the world's range
 const uint TEXTURED_LIGHTS = 1u << 31;
 
 SHARED_END

@@ -166,7 +166,24 @@ void check_camera(const Camera& camera) {
     require_range("its near distance", camera.near, 0, largest);
 }
 
-void check_light(const Light& light) {
+void check_light_profile(const LightProfile& profile) {
+    constexpr float pi = std::numbers::pi_v<float>;
+    const auto rises = [](const std::vector<float>& angles) {
+        return std::ranges::adjacent_find(angles, std::greater_equal()) == angles.end();
+    };
+    require_range("its polar angles, in radians,", profile.polar_angles, 0, pi);
+    require_range("its azimuths, in radians,", profile.azimuths, 0, 2 * pi);
+    require_range("its factors", profile.factors, 0, largest);
+    require(profile.polar_angles.size() > 1 && rises(profile.polar_angles), "it needs two or more rising polar angles");
+    require(profile.azimuths.size() == 1 || (!profile.azimuths.empty() && rises(profile.azimuths) &&
+                                             profile.azimuths.front() == 0 && profile.azimuths.back() == 2 * pi),
+            "it needs one azimuth, or azimuths that rise from 0 to 2 pi");
+    require(profile.factors.size() == profile.polar_angles.size() * profile.azimuths.size(),
+            "it lacks one factor for each pair of angles");
+}
+
+void check_light(const Light& light, std::size_t profile_count) {
+    require_optional_index("profile", light.profile, profile_count);
     require_range("its colour", light.color, 0, largest);
     require_range("its intensity", light.intensity, 0, largest);
     require_range("its range", light.range, smallest, unbounded);
@@ -246,7 +263,8 @@ void validate(const Scene& scene) {
                [&](const Material& material) { check_material(material, scene.images.size()); });
     check_each("image", scene.images, check_image);
     check_each("camera", scene.cameras, check_camera);
-    check_each("light", scene.lights, check_light);
+    check_each("light profile", scene.light_profiles, check_light_profile);
+    check_each("light", scene.lights, [&](const Light& light) { check_light(light, scene.light_profiles.size()); });
     check_each("skin", scene.skins, [&](const Skin& skin) { check_skin(skin, scene.nodes.size()); });
     check_each("node", scene.nodes, [&](const Node& node) { check_node(node, scene, needs); });
     check_each("animation", scene.animations, [&](const Animation& animation) {
