@@ -11,7 +11,7 @@ reader=${1:-}
 seconds=${2:-600}
 
 case $reader in
-gltf) seeds=(tests/io/data/*.gltf) ;;
+gltf) seeds=(tests/io/data/*.{gltf,glb}) ;;
 scene_file) seeds=(examples/*.toml tests/io/data/*.toml) ;;
 hdr) seeds=(tests/io/data/*.hdr) ;;
 image) seeds=(tests/io/data/*.{png,jpg,webp,tga,bmp,dds}) ;;

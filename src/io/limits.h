@@ -38,7 +38,7 @@ inline Size checked_image_size(std::int64_t width, std::int64_t height) {
 class Budget {
 public:
     void spend(std::uint64_t bytes) {
-        if (bytes > model_bytes || (spent_ += bytes) > model_bytes) {
+        if (bytes > model_bytes || spent_.fetch_add(bytes) + bytes > model_bytes) {
             fail("the model unpacks to more than the limit of {} MiB", model_bytes >> 20U);
         }
     }

@@ -159,7 +159,7 @@ void Accessor::convert(std::span<const std::uint32_t> rows, Number* output, std:
             const std::size_t start = (rows.empty() ? index : rows[index]) * stride_;
             for (std::size_t part = 0; part < width_; ++part) {
                 std::memcpy(&component, &source[start + (part * sizeof component)], sizeof component);
-                auto number = static_cast<Number>(component);
+                auto number = static_cast<Number>(+component);
                 if constexpr (std::is_integral_v<Component> && std::is_floating_point_v<Number>) {
                     constexpr auto largest = static_cast<Number>(std::numeric_limits<Component>::max());
                     number = normalized ? std::max(number / largest, static_cast<Number>(-1)) : number;
