@@ -13,15 +13,16 @@ inline DeviceOptions test_device_options() {
             .validation = environment_variable("DAPPLE_VALIDATION").has_value()};
 }
 
-/// A device and a strict graph for one test. A warning, such as validation's report of a leak, fails it.
+/// While this lives, a warning, such as validation's report of a leak, fails the test.
+struct WarningsFail {
+    LogHandler earlier = set_log_handler(
+        [](Severity severity, std::string_view message) { EXPECT_NE(severity, Severity::warning) << message; });
+    ~WarningsFail() { set_log_handler(earlier); }
+};
+
+/// A device and a strict graph for one test.
 class DeviceTest : public testing::Test {
 protected:
-    struct WarningsFail {
-        LogHandler earlier = set_log_handler(
-            [](Severity severity, std::string_view message) { EXPECT_NE(severity, Severity::warning) << message; });
-        ~WarningsFail() { set_log_handler(earlier); }
-    };
-
     DeviceTest() { graph.set_strict(true); }
 
     WarningsFail warnings_fail;

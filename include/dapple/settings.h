@@ -9,6 +9,9 @@ namespace dapple {
 
 enum class Mode { realtime, reference };
 enum class TracerKind { automatic, compute, query, pipeline, embree };
+enum class ViewKind { lit, direct, bounce, reflections, occlusion };
+enum class GiMethod { traced, occlusion };
+enum class Resolution { full, half };
 enum class ToneCurve { neutral, agx, clip };
 
 /// The values of all settings. Any of them can change between two frames.

@@ -24,4 +24,10 @@ ivec2 tiled_pixel(uint index, uvec2 size) {
     return ivec2(uvec2(tile % tiles_across, tile / tiles_across) * TILE_SIDE + within);
 }
 
+uint tiled_index_of(ivec2 pixel, uvec2 size) {
+    const uvec2 tile = uvec2(pixel) / TILE_SIDE;
+    const uvec2 within = uvec2(pixel) % TILE_SIDE;
+    return ((tile.y * ((size.x + TILE_SIDE - 1u) / TILE_SIDE) + tile.x) * TILE_SIDE + within.y) * TILE_SIDE + within.x;
+}
+
 #endif

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <optional>
-
-#include "render/denoise/denoiser.h"
+#include "render/compose/compose.h"
 #include "render/probes/probes.h"
 #include "render/temporal/temporal.h"
 
@@ -12,12 +10,23 @@ namespace dapple {
 class RealtimeFrame {
 public:
     /// `changed` says that something that affects light has moved since the last frame.
-    Picture render(FrameGraph& graph, World& world, const Frame& frame, const Settings& settings, bool changed);
+    Picture render(FrameGraph& graph, World& world, const Frame& request, const Settings& settings, bool changed);
 
 private:
-    /// What is stored per pixel, and is dropped when the picture changes its size.
+    /// What gives per-pixel history its meaning.
+    struct Layout {
+        Size output;
+        uvec2 rendered{0};
+        ViewKind view = ViewKind::lit;
+        GiMethod gi_method = GiMethod::traced;
+        bool layered = false;
+
+        bool operator==(const Layout&) const = default;
+    };
+
+    /// What is stored per pixel, and is dropped when the layout changes.
     struct Screen {
-        Size size;
+        Layout layout;
         History<Guide> guides;
         Denoiser sun;
         Denoiser direct;
@@ -27,10 +36,12 @@ private:
     };
 
     Context begin(FrameGraph& graph, World& world, const Frame& frame, const Settings& settings, bool changed);
+    Lighting light(const Context& frame, const GBuffer& gbuffer);
 
     Screen screen;
     Probes probes;
-    std::optional<View> previous_view;
+    View previous_view{};
+    Settings previous_settings;
     uint frames = 0;
     uint changing_until = 0;
 };

@@ -46,8 +46,9 @@ vec3 stratified_noise(uint index, uint key) {
     return unit_floats(lattice_point(index, key));
 }
 
-// Each frame moves on by powers of the root of x^4 = x + 1 (Roberts 2018), which never falls in step with the lattice.
-const uvec3 FRAME_STEP = uvec3(0xD1B54A33u, 0xABC98389u, 0x8CB92BA7u);
+// Each frame moves on by irrational steps, which never fall in with the lattice: the plastic number's powers
+// (Roberts 2018) for the first two numbers, and the golden ratio for the third.
+const uvec3 FRAME_STEP = uvec3(0xC13FA9A9u, 0x91E10DA6u, 0x9E3779B9u);
 
 uint spread_bits(uint value) {
     value = (value | (value << 8u)) & 0x00FF00FFu;

@@ -7,25 +7,45 @@
 
 namespace dapple {
 
-BounceLight bounce_light(const Context& frame, const GBuffer& gbuffer, Probes& probes,
+BounceLight bounce_light(const Context& frame, const GBuffer& gbuffer, const ScreenLight& screen, Probes& probes,
                          const Buffer<Footprint>& footprints, const Signal& earlier_light) {
     FrameGraph& graph = frame.graph;
-    const RayQueue queue{.rays = graph.transient<Ray>(gpu::tiled_count(gbuffer.size))};
-    graph.compute("bounce.aim", shaders::bounce_aim, gbuffer.size, BounceAim{read(gbuffer), write(queue.rays), frame.moment});
+    const Settings& settings = frame.settings;
+    const uint side = settings.gi_resolution == Resolution::half ? 2 : 1;
+    const RayGrid grid{{divide_up(gbuffer.size.width, side), divide_up(gbuffer.size.height, side)},
+                       side,
+                       static_cast<uint>(settings.gi_rays),
+                       frame.moment};
+    const Size stacked{grid.cells.x, grid.cells.y * grid.rays};
+    const bool is_first = probes.prepare(frame);
+
+    const RayQueue queue{.rays = graph.transient<Ray>(gpu::tiled_count(stacked))};
+    const Buffer<uint> marched = settings.march_steps > 0 ? graph.transient<uint>(queue.rays.count) : Buffer<uint>();
+    graph.compute("bounce.aim", {shaders::bounce_aim, marched ? BOUNCE_MARCHES : 0}, stacked,
+                  BounceAim{.surfaces = read(gbuffer),
+                            .screen = read(screen),
+                            .probe_grid = read(probes).grid,
+                            .rays = write(queue.rays),
+                            .marched = write(marched),
+                            .grid = grid,
+                            .probe_resolution = static_cast<uint>(settings.probe_resolution),
+                            .ray_length = is_first ? 0 : settings.gi_ray_length,
+                            .march_steps = static_cast<uint>(settings.march_steps)});
     const Buffer<Hit> hits = frame.tracer.closest(graph, "bounce.trace", queue);
 
     const auto resolve = [&] {
-        const Gathered gathered = gather(frame, probes, queue, hits, {"bounce.light", "bounce.shadows"});
+        const Gathered gathered = gather(frame, probes, screen, queue, hits, {"bounce.light", "bounce.shadows"});
         const std::size_t area = gbuffer.size.area();
         BounceLight light{graph.transient<uvec2>(area),
                           (graph.features() & SPECULAR) != 0 ? graph.transient<uvec2>(area) : Signal()};
         graph.compute("bounce.resolve", shaders::bounce_resolve, gbuffer.size,
-                      BounceResolve{read(gbuffer), read(gathered), read(queue.rays), read(footprints),
-                                    read(earlier_light), write(light.diffuse), write(light.specular),
-                                    frame.settings.glossy_roughness});
+                      BounceResolve{read(gbuffer), read(gathered), read(queue.rays), read(marched), read(screen.pixels),
+                                    read(footprints), read(earlier_light), write(light.diffuse), write(light.specular),
+                                    grid, settings.glossy_roughness});
         return light;
     };
-    if (probes.fit(frame, queue, hits)) {
+    probes.fit(frame, queue, hits, is_first);
+    if (is_first) {
         resolve();  // Only to ask for the probes that this view needs
         probes.warm_up(frame);
     }

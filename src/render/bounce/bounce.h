@@ -1,7 +1,7 @@
 #pragma once
 
-#include "render/denoise/denoiser.h"
 #include "render/probes/probes.h"
+#include "render/screen/screen.h"
 
 namespace dapple {
 
@@ -11,9 +11,9 @@ struct BounceLight {
     Signal specular;  ///< Of the surfaces that are too rough for a glossy ray. Empty if the scene is matte
 };
 
-/// One diffuse ray from each surface. It also fits and updates the probes, which light the rays' hits.
+/// Diffuse rays: across the screen, on through the world, and into the probes, which this also fits and updates.
 /// `earlier_light` is the last frame's diffuse result, found through the footprints; it may be empty.
-BounceLight bounce_light(const Context& frame, const GBuffer& gbuffer, Probes& probes,
+BounceLight bounce_light(const Context& frame, const GBuffer& gbuffer, const ScreenLight& screen, Probes& probes,
                          const Buffer<Footprint>& footprints, const Signal& earlier_light);
 
 }  // namespace dapple

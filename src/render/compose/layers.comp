@@ -5,20 +5,27 @@
 
 PARAMETERS(Compose);
 
-vec3 signal_at(IN(uvec2) signal, uint index) {
-    return IS_SET(signal) ? unpack_light(signal.at[index]).rgb : vec3(0.0);
+bool shows(uint part) {
+    return (VARIANT & part) != 0u;
 }
 
 vec3 reflected_light(ivec2 pixel, uint index) {
     const Surface surface = surface_at(pass.surfaces, pixel);
-    vec3 light = diffuse_albedo(surface.bsdf, surface.wo) * (signal_at(pass.direct, index) + signal_at(pass.bounce, index));
-    if (HAS(SPECULAR)) {
-        light += specular_albedo(surface.bsdf, surface.wo) * signal_at(pass.specular, index);
-    }
     const vec3 sunlight = pass.sun.irradiance * signal_at(pass.sun_visibility, index);
+    BsdfValue sunlit = BsdfValue(vec3(0.0), vec3(0.0), 0.0, 0.0, 0.0);
     if (HAS(SUN_LIGHTS) && sunlight != vec3(0.0)) {
-        const BsdfValue value = evaluate_bsdf(surface.bsdf, surface.wo, pass.sun.toward);
-        light += (value.diffuse + value.specular) * sunlight;
+        sunlit = evaluate_bsdf(surface.bsdf, surface.wo, pass.sun.toward);
+    }
+    const vec3 albedo = diffuse_albedo(surface.bsdf, surface.wo);
+    vec3 light = vec3(0.0);
+    if (shows(COMPOSE_DIRECT)) {
+        light += albedo * signal_at(pass.direct, index) + sunlit.diffuse * sunlight;
+    }
+    if (shows(COMPOSE_BOUNCE)) {
+        light += albedo * signal_at(pass.bounce, index);
+    }
+    if (shows(COMPOSE_REFLECTIONS) && HAS(SPECULAR)) {
+        light += specular_albedo(surface.bsdf, surface.wo) * signal_at(pass.specular, index) + sunlit.specular * sunlight;
     }
     return IS_SET(pass.surfaces.throughputs) ? light * unpack_reflectance(pass.surfaces.throughputs.at[index]) : light;
 }
@@ -27,13 +34,20 @@ void main() {
     if (!inside(this_pixel(), pass.size)) {
         return;
     }
+    const uint first = pixel_index(this_pixel(), pass.size);
+    if (shows(COMPOSE_OCCLUSION)) {
+        pass.color.at[first] = has_surface(pass.surfaces, this_pixel()) ? pass.bounce.at[first] : pack_light(vec3(1.0));
+        return;
+    }
     vec3 color = vec3(0.0);
     for (ivec2 pixel = this_pixel(); pixel.y < int(pass.surfaces.size.y); pixel.y += int(pass.size.y)) {
         const uint index = pixel_index(pixel, pass.size);
-        color += unpack_light(pass.surfaces.emission.at[index]).rgb;
+        if (shows(COMPOSE_DIRECT)) {
+            color += unpack_light(pass.surfaces.emission.at[index]).rgb;
+        }
         if (has_surface(pass.surfaces, pixel)) {
             color += reflected_light(pixel, index);
         }
     }
-    pass.color.at[pixel_index(this_pixel(), pass.size)] = pack_light(color);
+    pass.color.at[first] = pack_light(color);
 }

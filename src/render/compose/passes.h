@@ -6,6 +6,12 @@
 
 SHARED_BEGIN
 
+// VARIANT bits: what is shown.
+const uint COMPOSE_DIRECT = 1u;  // With emission
+const uint COMPOSE_BOUNCE = 2u;
+const uint COMPOSE_REFLECTIONS = 4u;
+const uint COMPOSE_OCCLUSION = 8u;  // Alone: `bounce` as it is
+
 // Any signal but `bounce` may be null.
 struct Compose {
     Surfaces surfaces;

@@ -6,6 +6,12 @@
 
 PARAMETERS(DenoiseAccumulate);
 
+// A few samples say little about their own variance, so at first it is taken to be as large as their mean.
+float variance_of(vec4 history, float frames) {
+    const float mean = luminance(history.rgb);
+    return max(history.a - mean * mean, 0.0) + mean * mean / (frames * frames * frames);
+}
+
 // From 0 to 1: how far the newest samples around a pixel are from a history that should have predicted them.
 float sudden_change(ivec2 pixel, float mean, float variance) {
     vec3 sums = vec3(0.0);
@@ -54,10 +60,8 @@ void main() {
     // Resampling blurs a little every frame, so a moving history is kept shorter.
     float frames = min(trend.y, (footprint.weights == 0xFFu ? pass.still_frames : pass.moving_frames) - 1.0);
     if (IS_SET(pass.changes) && frames > 0.0) {
-        const float mean = luminance(history.rgb);
-        const float variance = max(history.a - mean * mean, 0.0) + mean * mean / (frames * frames * frames);
-        frames = min(frames, mix(sqrt(frames), 1.0, gradual_change(pixel)) * mix(sqrt(frames), 1.0, gradual_change(pixel)));
-        frames *= 1.0 - sudden_change(pixel, mean, variance);
+        frames = pow(frames, 1.0 - gradual_change(pixel));
+        frames *= 1.0 - sudden_change(pixel, luminance(history.rgb), variance_of(history, trend.y));
     }
     frames += 1.0;
 
@@ -67,8 +71,7 @@ void main() {
     pass.light.at[index] = pack_light(vec4(history.rgb, sqrt(history.a)));
     pass.trend.at[index] = pack_trend(mix(trend.x, light, max(TREND_RATE, 1.0 / frames)), frames);
 
-    // A few samples say little about their own variance, so at first it is taken to be as large as their mean.
     const float mean = luminance(history.rgb);
-    const float variance = max(history.a - mean * mean, 0.0) + mean * mean / (frames * frames * frames);
+    const float variance = variance_of(history, frames) + pass.least_variance * mean * mean;
     pass.estimate.at[index] = pack_light(vec4(history.rgb, sqrt(variance / frames)));
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "render/tune.h"
 #include "render_shaders.h"
 
 namespace dapple {
@@ -27,6 +28,10 @@ Buffer<float> Denoiser::find_changes(FrameGraph& graph, Size size, std::string_v
 
 Signal Denoiser::denoise(const Context& frame, const GBuffer& gbuffer, const Buffer<Footprint>& footprints,
                          const Signal& noisy, const DenoiserStyle& style) {
+    if (!noisy) {
+        *this = {};
+        return {};
+    }
     FrameGraph& graph = frame.graph;
     const std::size_t area = gbuffer.size.area();
     light.advance(graph, area);
@@ -50,13 +55,16 @@ Signal Denoiser::denoise(const Context& frame, const GBuffer& gbuffer, const Buf
                                     .estimate = write(estimate),
                                     .still_frames = frames(style.still_frames),
                                     .moving_frames = frames(style.moving_frames),
-                                    .frame = frame.moment.frame});
+                                    .least_variance = style.least_variance,
+.frame = frame.moment.frame});
 
+    float tolerance = style.tolerance * frame.settings.denoiser_strength;
     for (int level = 0; level < std::min(style.levels, frame.settings.denoiser_levels); ++level) {
         const Signal filtered = graph.transient<uvec2>(area);
         graph.compute(style.name, {shaders::denoise_filter, style.glossy ? DENOISE_GLOSSY : 0}, gbuffer.size,
                       DenoiseFilter{read(gbuffer), read(estimate), write(filtered), 1 << level,
-                                    style.tolerance * frame.settings.denoiser_strength});
+                                    tolerance, style.normal_strictness, tune("PT", 0.004F), tune("PS", 0.15F)});
+        tolerance *= style.tolerance_decay;
         estimate = filtered;
     }
     return estimate;

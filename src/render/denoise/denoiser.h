@@ -17,13 +17,17 @@ struct DenoiserStyle {
     float still_frames = 0;  ///< The longest history, at most 255
     float moving_frames = 0;
     int levels = 0;  ///< Each doubles the filter's reach
-    float tolerance = 0;
+    float tolerance = 0;  ///< Standard errors by which blended pixels may differ, at the first level
+    float tolerance_decay = 1;  ///< From one level to the next
+    float normal_strictness = 0;
+    float least_variance = 0;  ///< Assumed of a sample, as a share of the mean's square
     bool glossy = false;
 };
 
 /// The history of one signal.
 class Denoiser {
 public:
+    /// An empty signal gives an empty one, and drops the history.
     Signal denoise(const Context& frame, const GBuffer& gbuffer, const Buffer<Footprint>& footprints,
                    const Signal& noisy, const DenoiserStyle& style);
 

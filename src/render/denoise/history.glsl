@@ -20,7 +20,7 @@ uint footprint_pixel(Footprint footprint, int tap, uint width) {
 
 // Black if there is none.
 vec3 light_in_history(IN(uvec2) light, Footprint footprint, uint width) {
-    if (footprint.weights == 0u) {
+    if (footprint.weights == 0u || !IS_SET(light)) {
         return vec3(0.0);
     }
     return unpack_light(light.at[footprint_pixel(footprint, findLSB(footprint.weights) / 8, width)]).rgb;

@@ -38,6 +38,7 @@ struct DenoiseAccumulate {
     OUT(uvec2) estimate;  // The mean colour and its standard error
     float still_frames;
     float moving_frames;
+    float least_variance;
     uint frame;
 };
 
@@ -61,6 +62,9 @@ struct DenoiseFilter {
     OUT(uvec2) filtered;
     int step;
     float tolerance;  // In standard errors
+    float normal_strictness;
+    float plane_tolerance;
+    float slope_tolerance;
 };
 
 SHARED_END

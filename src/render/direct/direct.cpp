@@ -9,7 +9,7 @@ namespace dapple {
 
 DirectLight direct_light(const Context& frame, const GBuffer& gbuffer) {
     FrameGraph& graph = frame.graph;
-    const uint first_sun = key_sun(frame.world) ? 1 : 0;
+    const uint first_sun = first_sampled_sun(frame.world);
     if ((graph.features() & (POINT_LIGHTS | TRIANGLE_LIGHTS | ENVIRONMENT_LIGHT)) == 0 &&
         frame.world.lights.placed_suns.size() <= first_sun) {
         return {};

@@ -24,15 +24,17 @@ void Display::meter(FrameGraph& graph, const Picture& picture, double seconds) {
 }
 
 Buffer<uint> Display::develop(FrameGraph& graph, const Picture& picture, const Settings& settings, double seconds) {
-    if (settings.auto_exposure) {
+    const bool is_light = settings.view != ViewKind::occlusion || settings.mode == Mode::reference;
+    const ToneCurve curve = is_light ? settings.tone_curve : ToneCurve::clip;
+    if (settings.auto_exposure && is_light) {
         meter(graph, picture, seconds);
     } else {
         stops = {};
     }
     const Buffer<float> metered = stops ? stops : graph.filled<float>(1);
     Buffer<uint> pixels = graph.transient<uint>(picture.size.area());
-    graph.compute("tone_map", {shaders::display_tone_map, static_cast<uint>(settings.tone_curve)}, picture.size,
-                  DisplayToneMap{read(picture.pixels), read(metered), write(pixels), to_glm(picture.size), settings.exposure});
+    graph.compute("tone_map", {shaders::display_tone_map, static_cast<uint>(curve)}, picture.size,
+                  DisplayToneMap{read(picture.pixels), read(metered), write(pixels), to_glm(picture.size), is_light ? settings.exposure : 0});
     return pixels;
 }
 

@@ -2,6 +2,7 @@
 
 #include "geometry/features.h"
 #include "render/sun/sun.h"
+#include "render/tune.h"
 #include "render_shaders.h"
 
 namespace dapple {
@@ -12,7 +13,7 @@ GatheredTable read(const Gathered& gathered) {
             write(gathered.probes->asked_at), gathered.probes->round};
 }
 
-Gathered gather(const Context& frame, const Probes& probes, const RayQueue& queue, const Buffer<Hit>& hits,
+Gathered gather(const Context& frame, const Probes& probes, const ScreenLight& screen, const RayQueue& queue, const Buffer<Hit>& hits,
                 const GatherNames& names, const Buffer<RayOrigin>& origins) {
     FrameGraph& graph = frame.graph;
     const std::size_t capacity = queue.rays.count;
@@ -27,6 +28,7 @@ Gathered gather(const Context& frame, const Probes& probes, const RayQueue& queu
     graph.compute(names.lighting, {shaders::gather_light, origins ? GATHER_GLOSSY : 0}, Threads{capacity},
                   GatherLight{.world = read(frame.world),
                               .probes = read(probes),
+                              .screen = read(screen),
                               .count = read(count),
                               .rays = read(queue.rays),
                               .hits = read(hits),
@@ -35,8 +37,8 @@ Gathered gather(const Context& frame, const Probes& probes, const RayQueue& queu
                               .light_rays = write(to_lights.rays),
                               .probe_rays = write(to_probes.rays),
                               .glass_rays = write(through_glass.rays),
-                              .first_sun = key_sun(frame.world) ? 1U : 0U,
-                              .key = probes.round + frame.moment.seed});
+                              .first_sun = first_sampled_sun(frame.world),
+                              .key = probes.round + frame.moment.seed, .near_range = tune("NR", 1.5F)});
 
     gathered.probe_blocked = frame.tracer.occluded(graph, names.shadows, to_probes);
     if (to_lights.rays) {

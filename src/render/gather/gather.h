@@ -2,6 +2,7 @@
 
 #include "render/gather/gathered.h"
 #include "render/probes/probes.h"
+#include "render/screen/screen.h"
 
 namespace dapple {
 
@@ -22,7 +23,7 @@ struct GatherNames {
 };
 
 /// Lights the hits of rays that were aimed with gather_flags(). Glossy rays come with their origins.
-Gathered gather(const Context& frame, const Probes& probes, const RayQueue& queue, const Buffer<Hit>& hits,
+Gathered gather(const Context& frame, const Probes& probes, const ScreenLight& screen, const RayQueue& queue, const Buffer<Hit>& hits,
                 const GatherNames& names, const Buffer<RayOrigin>& origins = {});
 
 }  // namespace dapple

@@ -2,6 +2,7 @@
 #define DAPPLE_RENDER_GATHER_GATHERED_H
 
 #include "render/probes/probe_table.h"
+#include "render/screen/screen_light.h"
 #include "shading/world.h"
 #include "trace/ray.h"
 
@@ -41,6 +42,7 @@ const uint GATHER_GLOSSY = 1u;  // A VARIANT
 struct GatherLight {
     WorldTables world;
     ProbeTable probes;
+    ScreenTable screen;
     IN(uint) count;
     IN(Ray) rays;
     IN(Hit) hits;
@@ -51,6 +53,7 @@ struct GatherLight {
     OUT(Ray) glass_rays;
     uint first_sun;
     uint key;
+    float near_range;
 };
 
 SHARED_END

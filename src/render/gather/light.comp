@@ -3,6 +3,7 @@
 #include "gpu/list_pass.glsl"
 #include "render/gather/gathered.h"
 #include "render/probes/probes.glsl"
+#include "render/screen/screen.glsl"
 #include "shading/hit.glsl"
 #include "shading/random.glsl"
 
@@ -39,6 +40,37 @@ vec3 emission_along(uint index, Ray ray, Hit hit, HitSurface surface) {
     return emission;
 }
 
+HitLight lit = HitLight(uvec2(0u), uvec2(0u), uvec2(0u), 0u, ABSENT);
+Ray light_ray = SKIPPED_RAY;
+Ray probe_ray = SKIPPED_RAY;
+
+void sample_light(vec3 point, Bsdf bsdf, vec3 albedo, vec3 u, float u_group) {
+    const LightSample light = sample_lights(pass.world, Receiver(point, bsdf.face), 0u, u, u_group);
+    const float cosine = dot(bsdf.face, light.direction) > 0.0 ? dot(bsdf.normal, light.direction) : 0.0;
+    if (cosine > 0.0 && light.light != vec3(0.0)) {
+        lit.direct = pack_light(albedo * light.light * (light.peak_share * cosine / PI));
+        light_ray = Ray(point, light.reach, light.direction, MASK_ALL);
+    }
+}
+
+void sample_probe(vec3 point, vec3 face, vec3 normal, vec3 albedo, vec2 u) {
+    const ProbeChoice probe = choose_probe(pass.probes, point, face, u);
+    lit.albedo = pack_reflectance(albedo);
+    if (probe.slot != ABSENT) {
+        const vec3 offset = probe.position - point;
+        probe_ray = Ray(point, length(offset), robust_normalize(offset), MASK_SOLID);
+        lit.probe = probe.slot | (probe.holds_light ? 0u : PROBE_IS_EMPTY);
+        lit.indirect = pack_light(albedo * probe_irradiance(pass.probes.faces, probe.slot, normal));
+    }
+}
+
+// Light that comes back from the screen's history settles slowly, so diffuse rays take it only over the short
+// distances that probes cannot resolve.
+bool may_use_screen(Ray ray, Hit hit) {
+    const float spacing = local_spacing(pass.probes.grid.at[0], pass.probes.resolution, ray.origin);
+    return IS_SET(pass.screen.pixels) && (GLOSSY || hit.distance < pass.near_range * spacing);
+}
+
 void main() {
     const uint index = thread_index();
     if (index >= pass.count.at[0]) {
@@ -46,40 +78,39 @@ void main() {
     }
     const Ray ray = pass.rays.at[index];
     const Hit hit = pass.hits.at[index];
-    HitLight lit = HitLight(uvec2(0u), uvec2(0u), uvec2(0u), 0u, ABSENT);
-    Ray light_ray = SKIPPED_RAY;
-    Ray probe_ray = SKIPPED_RAY;
+    const uint key = scramble(floatBitsToUint(ray.direction.x) ^ ray.flags, pass.key);
+    const vec3 choices = white_noise(key);
 
+    // Where a probe is wanted: at a hit, or in the air where a short ray ends.
+    vec3 point = ray.origin + ray.direction * ray.reach;
+    vec3 face = vec3(0.0);
+    vec3 normal = ray.direction;
+    vec3 albedo = vec3(0.0);
     if (hit.instance != ABSENT) {
         const mat2x3 spread = mat2x3(basis_around(ray.direction)) * (RAY_WIDTH * hit.distance);
         const HitSurface surface = hit_surface(pass.world.geometry, ray, hit, spread);
         const Bsdf bsdf = coarse_bsdf_at(pass.world.materials, surface.point, -ray.direction);
-        const vec3 albedo = total_albedo(bsdf, -ray.direction);
-        lit.own = pack_light(emission_along(index, ray, hit, surface));
-        lit.albedo = pack_reflectance(albedo);
-
-        const vec4 lifted = lifted_point(surface, bsdf.face);
-        const uint key = scramble(floatBitsToUint(ray.direction.x) ^ ray.flags, pass.key);
-        const vec3 choices = white_noise(key);
-        if (HAS(DISTANT_LIGHTS | LOCAL_LIGHTS) && lit.albedo != 0u) {
-            const Receiver receiver = Receiver(lifted.xyz, bsdf.face);
-            const LightSample light = sample_lights(pass.world, receiver, 0u, white_noise(key + 1u), choices.z);
-            const float cosine = dot(bsdf.face, light.direction) > 0.0 ? dot(bsdf.normal, light.direction) : 0.0;
-            if (cosine > 0.0 && light.light != vec3(0.0)) {
-                lit.direct = pack_light(albedo * light.light * (light.peak_share * cosine / PI));
-                light_ray = Ray(lifted.xyz, light.reach, light.direction, MASK_ALL);
-            }
+        point = lifted_point(surface, bsdf.face).xyz;
+        face = bsdf.face;
+        normal = bsdf.normal;
+        albedo = total_albedo(bsdf, -ray.direction);
+        vec3 own = emission_along(index, ray, hit, surface);
+        const uint pixel = may_use_screen(ray, hit) ? pixel_showing(pass.screen, point, normal) : ABSENT;
+        if (pixel != ABSENT) {
+            own += albedo * unpack_light(pass.screen.pixels.at[pixel].light).rgb;
+            albedo = vec3(0.0);
         }
-
-        const ProbeChoice probe = choose_probe(pass.probes, lifted.xyz, bsdf.face, choices.xy);
-        if (probe.slot != ABSENT && lit.albedo != 0u) {
-            const vec3 offset = probe.position - lifted.xyz;
-            probe_ray = Ray(lifted.xyz, length(offset), robust_normalize(offset), MASK_SOLID);
-            lit.probe = probe.slot | (probe.holds_light ? 0u : PROBE_IS_EMPTY);
-            lit.indirect = pack_light(albedo * probe_irradiance(pass.probes.faces, probe.slot, bsdf.normal));
+        lit.own = pack_light(own);
+        if (HAS(DISTANT_LIGHTS | LOCAL_LIGHTS) && albedo != vec3(0.0)) {
+            sample_light(point, bsdf, albedo, white_noise(key + 1u), choices.z);
         }
-    } else if (ray.reach > 0.0) {
+    } else if (ray.reach == UNLIMITED_REACH) {
         lit.own = pack_light(sky_along(index, ray.direction));
+    } else if (ray.reach > 0.0) {
+        albedo = vec3(1.0);
+    }
+    if (albedo != vec3(0.0)) {
+        sample_probe(point, face, normal, albedo, choices.xy);
     }
 
     pass.lit.at[index] = lit;

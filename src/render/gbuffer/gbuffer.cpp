@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "render/gbuffer/passes.h"
+#include "render/tune.h"
 #include "render_shaders.h"
 
 namespace dapple {
@@ -88,7 +89,7 @@ GBuffer render_gbuffer(const Context& frame, History<Guide>& guides, bool transp
                                      .view = frame.view,
                                      .previous_view = frame.previous_view,
                                      .first_moving = static_cast<uint>(frame.world.geometry.first_moving),
-                                     .texture_footprint = texture_footprint * frame.settings.scale});
+                                     .texture_footprint = tune("TF", texture_footprint) * frame.settings.scale});
         queue = next;
         sightlines = next_sightlines;
     }

@@ -50,7 +50,7 @@ void store_surface(Sightline line, mat2x3 axes, HitSurface surface, Bsdf bsdf, v
     const uint index = line.target;
     pass.guides.at[index] = Guide(1.0 / line.depth, packSnorm4x8(vec4(bsdf.normal, bsdf.roughness)));
     pass.points.at[index] = lifted_point(surface, bsdf.face);
-    pass.views.at[index] = (pack_direction(wo) & ~(REFLECTION_TAKEN | REFRACTION_TAKEN)) | taken;
+    pass.views.at[index] = (pack_direction(wo) & ~(REFLECTION_TAKEN | REFRACTION_TAKEN | SEEN_INDIRECTLY)) | taken | (FROM_CAMERA ? 0u : SEEN_INDIRECTLY);
     store_bsdf(pass.bsdfs, index, layer_area() * (LAYERED ? 2u : 1u), bsdf);
     if (LAYERED) {
         pass.throughputs.at[index] = pack_reflectance(line.throughput);

@@ -31,6 +31,11 @@ Surface surface_at(Surfaces surfaces, ivec2 pixel) {
     return surface;
 }
 
+// Black if there is no such signal.
+vec3 signal_at(IN(uvec2) signal, uint index) {
+    return IS_SET(signal) ? unpack_light(signal.at[index]).rgb : vec3(0.0);
+}
+
 // Light is denoised with the surface's colour divided out. This much is added to every colour first, so that a black
 // texel still tells its neighbours how much light it gets.
 const float DARKEST_ALBEDO = 0.002;

@@ -23,9 +23,10 @@ struct Motion {
 };
 BUFFER_OF(Motion, 4);
 
-// In the lowest bits of `views`: sharp lobes that another layer shows.
+// In the lowest bits of `views`: sharp lobes that another layer shows, and whether a mirror or glass lies on the way.
 const uint REFLECTION_TAKEN = 1u;
 const uint REFRACTION_TAKEN = 2u;
+const uint SEEN_INDIRECTLY = 0x10000u;
 
 struct Surfaces {
     IN(Guide) guides;

@@ -10,6 +10,13 @@ PARAMETERS(ProbesBlend);
 const float FORGETTING = 3.0;
 const float MOST_UNLIT_ALBEDO = 0.9;
 
+// The updates that a probe remembers: few while the light may be changing, and many once it has stopped.
+const uint CHANGING_MEMORY = 3u;
+const uint SETTLED_MEMORY = 64u;
+
+// A probe whose light moves by this share of the sum of old and new counts as new again, and goes to the front.
+const float DISTURBANCE = 0.3;
+
 void main() {
     const uint first_ray = thread_index() * pass.rays_per_probe;
     if (first_ray >= pass.ray_count.at[0]) {
@@ -41,12 +48,15 @@ void main() {
     const vec3 ambient = mean_known / (1.0 - min(mean_unlit, MOST_UNLIT_ALBEDO));
 
     const uint slot = pass.slots.at[thread_index()];
-    const uint updates = min(pass.updates.at[slot], pass.most_updates) + 1u;
+    const uint updates = min(pass.updates.at[slot], pass.changing != 0u ? CHANGING_MEMORY : SETTLED_MEMORY) + 1u;
     const float rate = min(FORGETTING / float(updates), 1.0);
+    vec2 brightness = vec2(0.0);
     [[unroll]] for (uint face = 0u; face < PROBE_FACES; ++face) {
         const vec3 newest = (known[face].rgb + unlit[face] * ambient) / known[face].a;
         const vec3 earlier = unpack_light(pass.faces.at[slot * PROBE_FACES + face]).rgb;
         pass.faces.at[slot * PROBE_FACES + face] = pack_light(mix(earlier, newest, rate));
+        brightness += vec2(luminance(earlier), luminance(newest));
     }
-    pass.updates.at[slot] = updates;
+    const bool disturbed = pass.changing != 0u && abs(brightness.x - brightness.y) > DISTURBANCE * (brightness.x + brightness.y);
+    pass.updates.at[slot] = disturbed ? 1u : updates;
 }

@@ -60,7 +60,7 @@ struct ProbesBlend {
     OUT(uint) updates;
     OUT(uvec2) faces;
     uint rays_per_probe;
-    uint most_updates;  // That a probe remembers
+    uint changing;
 };
 
 SHARED_END

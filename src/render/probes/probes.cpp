@@ -9,10 +9,6 @@ namespace {
 
 constexpr int warm_up_rounds = 16;
 
-// The updates that a probe remembers: few while the light is changing, and many once it has stopped.
-constexpr uint changing_memory = 3;
-constexpr uint settled_memory = 64;
-
 template <typename T>
 Buffer<T> zeroed(FrameGraph& graph, std::size_t count) {
     Buffer<T> buffer = graph.persistent<T>(count);
@@ -26,19 +22,24 @@ ProbeTable read(const Probes& probes) {
     return {read(probes.grid), read(probes.updates), read(probes.faces), probes.resolution};
 }
 
-bool Probes::fit(const Context& frame, const RayQueue& rays, const Buffer<Hit>& hits) {
-    FrameGraph& graph = frame.graph;
-    const bool is_first = std::cmp_not_equal(resolution, frame.settings.probe_resolution);
-    if (is_first) {
-        resolution = static_cast<uint>(frame.settings.probe_resolution);
-        const std::size_t count = std::size_t{CASCADES} * resolution * resolution * resolution;
-        grid = graph.persistent<ProbeGrid>(1);
-        keys = zeroed<uint>(graph, count);
-        updates = zeroed<uint>(graph, count);
-        asked_at = zeroed<uint>(graph, count);
-        faces = zeroed<uvec2>(graph, count * PROBE_FACES);
-        cursors.current = zeroed<uint>(graph, 2);
+bool Probes::prepare(const Context& frame) {
+    if (std::cmp_equal(resolution, frame.settings.probe_resolution)) {
+        return false;
     }
+    FrameGraph& graph = frame.graph;
+    resolution = static_cast<uint>(frame.settings.probe_resolution);
+    const std::size_t count = std::size_t{CASCADES} * resolution * resolution * resolution;
+    grid = zeroed<ProbeGrid>(graph, 1);
+    keys = zeroed<uint>(graph, count);
+    updates = zeroed<uint>(graph, count);
+    asked_at = zeroed<uint>(graph, count);
+    faces = zeroed<uvec2>(graph, count * PROBE_FACES);
+    cursors.current = zeroed<uint>(graph, 2);
+    return true;
+}
+
+void Probes::fit(const Context& frame, const RayQueue& rays, const Buffer<Hit>& hits, bool is_first) {
+    FrameGraph& graph = frame.graph;
     graph.compute("probes.schedule", shaders::probes_fit, Threads{1},
                   ProbesFit{.rays = read(rays.rays),
                             .hits = read(hits),
@@ -51,7 +52,6 @@ bool Probes::fit(const Context& frame, const RayQueue& rays, const Buffer<Hit>& 
     if (is_first) {
         sort(graph);  // Gives every slot its key, before any is asked for
     }
-    return is_first;
 }
 
 Buffer<uvec2> Probes::sort(FrameGraph& graph) {
@@ -79,11 +79,11 @@ void Probes::update(const Context& frame) {
                             round + frame.moment.seed * 0x9E3779B9U});
 
     const Buffer<Hit> hits = frame.tracer.closest(graph, "probes.trace", queue);
-    const Gathered gathered = gather(frame, *this, queue, hits, {"probes.light", "probes.shadows"});
+    const Gathered gathered = gather(frame, *this, {}, queue, hits, {"probes.light", "probes.shadows"});
 
     graph.compute("probes.blend", shaders::probes_blend, Threads{budget},
                   ProbesBlend{read(gathered), read(queue.rays), read(slots), read(queue.count), write(updates),
-                              write(faces), rays_per_probe, frame.changing ? changing_memory : settled_memory});
+                              write(faces), rays_per_probe, frame.changing ? 1U : 0U});
 }
 
 void Probes::warm_up(const Context& frame) {

@@ -42,6 +42,18 @@ vec3 probe_irradiance(IN(uvec2) faces, uint slot, vec3 normal) {
     return sum;
 }
 
+// CASCADES or more beyond the last. `margin` widens the distance, to blend one cascade into the next.
+int cascade_at(ProbeGrid grid, uint resolution, vec3 point, float margin) {
+    const float usable = (0.5 * float(resolution) - 1.1) * spacing_of(grid.finest_level);
+    return int(ceil(log2(clamp(largest(abs(point - grid.center)) / usable * (1.0 + margin), 1.0, 1e9))));
+}
+
+// Beyond the cascades, it is infinite for every purpose.
+float local_spacing(ProbeGrid grid, uint resolution, vec3 point) {
+    const int cascade = cascade_at(grid, resolution, point, 0.0);
+    return cascade < int(CASCADES) ? spacing_of(grid.finest_level + cascade) : 3.0e38;
+}
+
 struct ProbeChoice {
     uint slot;  // ABSENT beyond the last cascade
     vec3 position;
@@ -55,13 +67,12 @@ const float UNSEEN_PROBE_WEIGHT = 0.04;
 ProbeChoice choose_probe(ProbeTable probes, vec3 point, vec3 face, vec2 u) {
     const ProbeGrid grid = probes.grid.at[0];
     const uint resolution = probes.resolution;
-    const float usable = (0.5 * float(resolution) - 1.1) * spacing_of(grid.finest_level);
-    const float cascade = ceil(log2(max(largest(abs(point - grid.center)) / usable * (1.0 + 0.2 * u.x), 1.0)));
+    const int cascade = cascade_at(grid, resolution, point, 0.2 * u.x);
     ProbeChoice choice = ProbeChoice(ABSENT, point, false);
-    if (cascade >= float(CASCADES)) {
+    if (cascade >= int(CASCADES)) {
         return choice;
     }
-    const int level = grid.finest_level + int(cascade);
+    const int level = grid.finest_level + cascade;
     const vec3 place = point / spacing_of(level) - LATTICE_SHIFT + 0.05 * face;
     const ivec3 cell = ivec3(floor(place));
     const vec3 blend = place - vec3(cell);

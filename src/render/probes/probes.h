@@ -8,8 +8,11 @@ namespace dapple {
 /// The light that has bounced more than once. A probe exists only while rays keep asking for it and can see it.
 class Probes {
 public:
-    /// Moves the cascades to where these rays start and end. Returns true if the probes are all new.
-    bool fit(const Context& frame, const RayQueue& rays, const Buffer<Hit>& hits);
+    /// Starts afresh if there are no probes for these settings yet, and returns whether it did.
+    bool prepare(const Context& frame);
+
+    /// Moves the cascades to where these rays start and end.
+    void fit(const Context& frame, const RayQueue& rays, const Buffer<Hit>& hits, bool is_first);
 
     /// Traces rays from the probes that are due. Their hits are lit by the probes, so each call adds a bounce.
     void update(const Context& frame);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "render/denoise/denoiser.h"
 #include "render/probes/probes.h"
+#include "render/screen/screen.h"
 
 namespace dapple {
 
@@ -12,7 +12,7 @@ struct Reflections {
 
 /// One ray from each glossy surface, added in place to `rough`, along with the lights' highlights (which may be empty).
 /// `bounce_light` is the denoised diffuse light of the same surfaces.
-Reflections reflections(const Context& frame, const GBuffer& gbuffer, const Probes& probes, const Signal& rough,
+Reflections reflections(const Context& frame, const GBuffer& gbuffer, const ScreenLight& screen, const Probes& probes, const Signal& rough,
                         const Signal& highlights, const Signal& bounce_light);
 
 }  // namespace dapple

@@ -11,10 +11,14 @@ std::optional<Sun> key_sun(const World& world) {
     return !suns.empty() && suns.front().versine < widest_versine ? std::optional(suns.front()) : std::nullopt;
 }
 
-Signal sun_visibility(const Context& frame, const GBuffer& gbuffer, const Sun& sun) {
+Signal sun_visibility(const Context& frame, const GBuffer& gbuffer) {
+    const std::optional<Sun> sun = key_sun(frame.world);
+    if (!sun) {
+        return {};
+    }
     FrameGraph& graph = frame.graph;
     const RayQueue queue{.rays = graph.transient<Ray>(gpu::tiled_count(gbuffer.size)), .coherent = true};
-    graph.compute("sun.aim", shaders::sun_aim, gbuffer.size, SunAim{read(gbuffer), write(queue.rays), sun, frame.moment});
+    graph.compute("sun.aim", shaders::sun_aim, gbuffer.size, SunAim{read(gbuffer), write(queue.rays), *sun, frame.moment});
 
     const Buffer<uint> transmittance = frame.tracer.transmittance(graph, "sun.trace", queue);
 

@@ -10,7 +10,12 @@ namespace dapple {
 /// ray of its own, and only its visibility is denoised.
 std::optional<Sun> key_sun(const World& world);
 
-/// The share of the sun that each surface sees.
-Signal sun_visibility(const Context& frame, const GBuffer& gbuffer, const Sun& sun);
+/// The first of the suns that are left to the light sampler.
+inline uint first_sampled_sun(const World& world) {
+    return key_sun(world) ? 1 : 0;
+}
+
+/// The share of the key sun that each surface sees. Empty if there is none.
+Signal sun_visibility(const Context& frame, const GBuffer& gbuffer);
 
 }  // namespace dapple

@@ -10,7 +10,7 @@ const float STILL_SAMPLES = 48.0;
 #define MOVING_SAMPLES pass.tune[0]
 
 // A sample counts for the output pixel that it falls in, and fades out over this distance around the pixel's edge.
-const float EDGE_SOFTNESS = 0.2;
+#define EDGE_SOFTNESS (pass.is_still != 0u ? 0.02 : pass.tune[3])
 
 // What a smooth guess from the nearest samples is worth, for pixels that have nothing better yet.
 const float GUESS_WEIGHT = 0.03;
@@ -96,7 +96,7 @@ void main() {
         history = vec4(plausible, history.a / (1.0 + 4.0 * excess * history.a));
     }
 
-    const float guess_weight = GUESS_WEIGHT / (1.0 + history.a);
+    const float guess_weight = GUESS_WEIGHT / (1.0 + 8.0 * history.a * history.a);
     const vec4 sum = vec4(history.rgb, 1.0) * history.a + around.inside + around.guess * (guess_weight / max(around.guess.a, 1e-9));
     const vec3 color = sum.rgb / max(sum.a, 1e-9);
 

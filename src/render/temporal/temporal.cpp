@@ -45,7 +45,7 @@ Picture Reconstructor::resolve(const Context& frame, const GBuffer& gbuffer, con
                                       .size = to_glm(size),
                                       .jitter = view.jitter,
                                       .is_still = is_still ? 1U : 0U,
-                                      .tune = {tune("TM", 6), tune("TA", -0.75F), tune("TS", 0.25F), 0}});
+                                      .tune = {tune("TM", 6), tune("TA", -0.75F), tune("TS", 0.25F), tune("TE", 0.2F)}});
     };
     accumulate(radiance, color, 0);
     if (gbuffer.coverage) {

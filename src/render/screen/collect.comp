@@ -1,0 +1,26 @@
+#include "gpu/pixel_pass.glsl"
+#include "render/denoise/history.glsl"
+#include "render/gbuffer/surfaces.glsl"
+#include "render/screen/screen_light.h"
+
+PARAMETERS(ScreenCollect);
+
+void main() {
+    if (!inside(this_pixel(), pass.view.size)) {
+        return;
+    }
+    const uint index = pixel_index(this_pixel(), pass.view.size);
+    const float inverse_depth = pass.surfaces.guides.at[index].inverse_depth;
+    const Footprint footprint = pass.footprints.at[index];
+    LitPixel lit = LitPixel(uvec2(0u), 0u, 0.0);
+    if (footprint.weights != 0u && unpack_light(pass.surfaces.emission.at[index]).rgb == vec3(0.0)) {
+        const Surface surface = surface_at(pass.surfaces, this_pixel());
+        const float sun_cosine = max(dot(surface.bsdf.normal, pass.sun.toward), 0.0);
+        const vec3 light = light_in_history(pass.earlier_bounce, footprint, pass.view.size.x) + signal_at(pass.direct, index) +
+                           signal_at(pass.sun_visibility, index) * pass.sun.irradiance * (sun_cosine / PI);
+        const bool is_itself = (pass.surfaces.views.at[index] & SEEN_INDIRECTLY) == 0u && surface.bsdf.transmission == 0.0;
+        lit = LitPixel(pack_light(light), pack_reflectance(total_albedo(surface.bsdf, surface.wo)),
+                       is_itself ? inverse_depth : 0.0);
+    }
+    pass.pixels.at[index] = lit;
+}

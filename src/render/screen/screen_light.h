@@ -1,0 +1,38 @@
+// The light on what the camera sees directly, for rays that end there. It is already denoised, and finer than probes.
+#ifndef DAPPLE_RENDER_SCREEN_SCREEN_LIGHT_H
+#define DAPPLE_RENDER_SCREEN_SCREEN_LIGHT_H
+
+#include "render/denoise/passes.h"
+#include "shading/lights/light_table.h"
+
+SHARED_BEGIN
+
+struct LitPixel {
+    uvec2 light;          // Irradiance / pi, by pack_light()
+    uint albedo;          // By pack_reflectance()
+    float inverse_depth;  // 0 where it cannot be used: sky, emitters, mirror images, and surfaces with no history
+};
+BUFFER_OF(LitPixel, 16);
+
+struct ScreenTable {
+    IN(LitPixel) pixels;  // Null if rays are not to look
+    IN(Guide) guides;
+    IN(uint) slopes;
+    View view;
+    uint unused;
+};
+
+struct ScreenCollect {
+    Surfaces surfaces;
+    IN(uvec2) sun_visibility;  // These two may be null
+    IN(uvec2) direct;
+    IN(uvec2) earlier_bounce;
+    IN(Footprint) footprints;
+    OUT(LitPixel) pixels;
+    Sun sun;
+    View view;
+};
+
+SHARED_END
+
+#endif
