@@ -98,9 +98,10 @@ std::uint64_t fit_budget(std::span<Resident> residents, std::uint64_t budget) {
         }
     }
     if (wanted > budget) {
-        warn("textures need {:.1f} MiB and may use {:.1f} (textures.budget): dropped their {} largest mip levels, "
-             "which leaves {:.1f} MiB",
-             wanted / mebibyte, budget / mebibyte, dropped, total / mebibyte);
+        warn(
+            "textures need {:.1f} MiB and may use {:.1f} (textures.budget): dropped their {} largest mip levels, "
+            "which leaves {:.1f} MiB",
+            wanted / mebibyte, budget / mebibyte, dropped, total / mebibyte);
     }
     return total;
 }
