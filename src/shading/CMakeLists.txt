@@ -1,1 +1,2 @@
 dapple_module(shading PUBLIC dapple_geometry)
+dapple_shaders(test_shading test ${PROJECT_SOURCE_DIR}/tests/shading)

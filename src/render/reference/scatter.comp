@@ -24,8 +24,8 @@ vec3 emission_found(Path path, Hit hit, HitSurface surface, vec3 wo) {
     if (!FIRST && HAS(TRIANGLE_LIGHTS) && path.pdf > 0.0 && emission != vec3(0.0)) {
         const Receiver receiver = Receiver(path.scattered_at, unpack_receiver_normal(path.normal));
         const uint trail = trail_of(pass.world.lights, hit.instance, hit.triangle);
-        emission *= mis_weight(path.pdf, local_pdf(pass.world.lights, receiver, trail, surface.triangle.corners,
-                                                   surface.point.position));
+        emission *= mis_weight(
+            path.pdf, local_pdf(pass.world.lights, receiver, trail, surface.triangle.corners, surface.point.position));
     }
     if (HAS(UNLIT) && path.pdf == 0.0) {
         emission += unlit_color_at(pass.world.materials, surface.point);
@@ -42,7 +42,8 @@ void sample_light(Path path, Bsdf bsdf, vec3 wo, vec4 lifted, vec3 u, vec3 choic
     if (HAS(TRANSMISSION) && path.pdf > 0.0 && dot(light.direction, bsdf.face) < 0.0) {
         value.specular = vec3(0.0);  // An earlier shadow ray has already come through this glass
     }
-    const vec3 gain = path.throughput * (value.diffuse + value.specular) * light.light * mis_weight(light.pdf, value.pdf);
+    const vec3 gain =
+        path.throughput * (value.diffuse + value.specular) * light.light * mis_weight(light.pdf, value.pdf);
     if (largest(gain) > 0.0) {
         const uint slot = append_slot(pass.shadow_count);
         pass.shadow_rays.at[slot] = leaving_ray(lifted, bsdf.face, light.direction, light.reach, MASK_ALL);
@@ -77,7 +78,7 @@ void main() {
     const HitSurface surface = hit_surface(pass.world.geometry, ray, hit, mat2x3(0.0));
     add_radiance(path.number, path.throughput * emission_found(path, hit, surface, wo), 1.0);
 
-    const Bsdf bsdf = bsdf_at(pass.world.materials, surface.point, wo);
+    const Bsdf bsdf = for_throughput(bsdf_at(pass.world.materials, surface.point, wo), path.throughput);
     const vec4 lifted = lifted_point(surface, bsdf.face);
     const vec3 choices = path_noise(pass.batch, path.number, 3u * pass.bounce + 1u);
     if (HAS(DISTANT_LIGHTS | LOCAL_LIGHTS)) {
@@ -87,7 +88,8 @@ void main() {
     const BsdfSample next = sample_bsdf(bsdf, wo, path_noise(pass.batch, path.number, 3u * pass.bounce + 3u));
     path.throughput *= next.weight;
     const float strength = largest(path.throughput);
-    const float survival = pass.bounce < BOUNCES_BEFORE_ROULETTE ? min(strength * 8.0, 1.0) : min(strength, MOST_SURVIVAL);
+    const float survival =
+        pass.bounce < BOUNCES_BEFORE_ROULETTE ? min(strength * 8.0, 1.0) : min(strength, MOST_SURVIVAL);
     if (!(choices.y < survival)) {
         return;
     }

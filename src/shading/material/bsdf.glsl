@@ -45,7 +45,7 @@ Reflector filmed_reflector(Layers layers, vec2 scattering, vec3 facing, float gr
     return reflector_of(scattering, mix(facing, film, share), mix(vec3(grazing), film, share));
 }
 
-Glass glass_of(Layers layers, bool sharp, float cosine, vec3 film, float weight) {
+Glass glass_of(Layers layers, Facets facets, float cosine, vec3 film, float weight) {
     // Facets hardly bend light between two nearly equal indices.
     const bool straight = layers.solid && abs(layers.ior - 1.0) < 0.005;
     const vec3 iors = dispersed_iors(layers.ior, layers.dispersion);
@@ -54,17 +54,11 @@ Glass glass_of(Layers layers, bool sharp, float cosine, vec3 film, float weight)
     glass.tint = layers.solid ? sqrt(layers.base_color) : layers.base_color;  // A solid is crossed twice
     glass.etas = layers.solid && layers.from_behind ? 1.0 / iors : iors;
     glass.solid = layers.solid;
-    glass.sharp = !HAS(ROUGH_TRANSMISSION) || sharp || straight;
+    glass.sharp = !HAS(ROUGH_TRANSMISSION) || facets.sharp || straight;
     glass.facing = layers.reflectance * layers.specular;
     glass.grazing = layers.specular;
     glass.film = vec4(film, layers.iridescence);
-    glass.albedo = vec3(0.0);
-    if (HAS(TRANSMISSION) && weight > 0.0) {
-        const GlassSplit split = split_at(glass, cosine);
-        // Where the typical facet reflects a channel alone, others may still transmit the rest.
-        glass.albedo = split.reflected + split.transmitted;
-        glass.albedo = glass.sharp ? glass.albedo : max(glass.albedo, 0.01 * weight);
-    }
+    glass.albedo = HAS(TRANSMISSION) && weight > 0.0 ? glass_albedo(facets, glass, cosine) : vec3(0.0);
     return glass;
 }
 
@@ -135,11 +129,21 @@ Bsdf bsdf_of(Layers layers, vec3 wo) {
         add_reflector(bsdf.base, dielectric, diffuse);
         diffuse *= max(1.0 - largest(dielectric.albedo), 0.0);
     }
-    bsdf.glass = glass_of(layers, bsdf.facets.sharp, scattering.y, film, left * bsdf.transmission);
+    bsdf.glass = glass_of(layers, bsdf.facets, scattering.y, film, left * bsdf.transmission);
     bsdf.diffuse = layers.base_color * (diffuse * (1.0 - layers.translucency));
     bsdf.translucent = layers.translucent_color * (diffuse * layers.translucency);
     bsdf.roughness = dominant_roughness(bsdf);
     return layers.lacks_sharp_lobes ? without_sharp_lobes(bsdf) : bsdf;
+}
+
+// For a path that dispersion has already narrowed to one channel, which would otherwise be lost two times in three at
+// each further interface.
+Bsdf for_throughput(Bsdf bsdf, vec3 throughput) {
+    const vec3 alive = vec3(greaterThan(throughput, vec3(0.0)));
+    if (HAS(DISPERSION) && channel_sum(alive) == 1.0) {
+        bsdf.glass.etas = vec3(dot(bsdf.glass.etas, alive));
+    }
+    return bsdf;
 }
 
 // The expected weight of sample_diffuse().

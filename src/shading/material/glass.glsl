@@ -59,6 +59,21 @@ GlassSplit split_at(Glass glass, float cosine) {
                       glass.weight * glass.tint * (1.0 - clamp(withheld, trapped, vec3(1.0))));
 }
 
+// Exact if the glass is sharp, else judged by the facet at the typical cosine. From inside no facet is typical: those
+// past the critical angle reflect everything, and roughness blurs that edge.
+vec3 glass_albedo(Facets facets, Glass glass, float typical_cosine) {
+    float cosine = glass.sharp ? facets.view.z : typical_cosine;
+    float trapped = 0.0;
+    if (!glass.sharp && glass.etas.g < 1.0) {
+        const float critical = sqrt(1.0 - glass.etas.g * glass.etas.g);
+        const float mean_cosine = mix(facets.view.z, 2.0 / 3.0, facets.alpha.x);
+        trapped = smoothstep(-facets.alpha.x, facets.alpha.x, critical - mean_cosine);
+        cosine = 1.0;
+    }
+    const GlassSplit split = split_at(glass, cosine);
+    return mix(split.reflected + split.transmitted, vec3(glass.weight), trapped);
+}
+
 // Where the view goes on from a facet, in the world and on the proper side of `face`.
 vec3 leave_facet(Facets facets, Glass glass, vec3 face, vec3 facet, bool transmits, float eta) {
     vec3 local = reflect(-facets.view, facet);
@@ -90,7 +105,8 @@ GlassSample sample_glass(Facets facets, Glass glass, vec3 face, vec3 u) {
     vec3 carried = transmits ? split.transmitted : split.reflected;
     float eta = glass.etas.g;
     if (transmits && disperses(glass)) {
-        const vec3 channel = vec3(equal(ivec3(0, 1, 2), ivec3(int(pick >= carried.r) + int(pick >= carried.r + carried.g))));
+        const vec3 channel =
+            vec3(equal(ivec3(0, 1, 2), ivec3(int(pick >= carried.r) + int(pick >= carried.r + carried.g))));
         carried *= channel;
         eta = dot(glass.etas, channel);
     }

@@ -8,8 +8,8 @@
 
 const uint ANY_TEXTURES = BUFFER_TEXTURES | IMAGE_TEXTURES;
 const uint LAYER_MAPS = ((1u << MAP_COUNT) - 1u) & ~(1u << EMISSIVE_MAP);
-const uint COARSE_MAPS = (1u << BASE_COLOR_MAP) | (1u << METALLIC_ROUGHNESS_MAP) | (1u << SPECULAR_COLOR_MAP) |
-                         (1u << TRANSMISSION_MAP);
+const uint COARSE_MAPS =
+    (1u << BASE_COLOR_MAP) | (1u << METALLIC_ROUGHNESS_MAP) | (1u << SPECULAR_COLOR_MAP) | (1u << TRANSMISSION_MAP);
 
 // A record is loaded a field at a time, since the CPU device pays for each word.
 #define MATERIAL_FIELD(field) table.records.at[point.material].field
@@ -145,16 +145,20 @@ Layers layers_at(MaterialTable table, SurfacePoint point, vec3 wo, bool coarse) 
         load_layer_factors(table, point, layers);
     }
 
-    // One loop reads all maps, so that the filtering code is compiled once.
+    // One loop reads all maps, so that the filtering code is compiled once. Its test comes last because lavapipe
+    // finishes the round in which the last thread leaves, loads and all.
     vec4 bumps = vec4(0.0);
     vec4 coat_bumps = vec4(0.0);
     uint maps = HAS(ANY_TEXTURES) ? flags & (coarse ? COARSE_MAPS : LAYER_MAPS) : 0u;
-    [[dont_unroll]] for (; maps != 0u; maps &= maps - 1u) {
-        const uint map = findLSB(maps);
-        const vec4 texel = read_texture(table.textures, point.material * MAP_COUNT + map, point);
-        apply_map(table, point, flags, map, texel, layers);
-        bumps = map == NORMAL_MAP ? texel : bumps;
-        coat_bumps = map == COAT_NORMAL_MAP ? texel : coat_bumps;
+    if (maps != 0u) {
+        [[dont_unroll]] do {
+            const uint map = findLSB(maps);
+            const vec4 texel = read_texture(table.textures, point.material * MAP_COUNT + map, point);
+            apply_map(table, point, flags, map, texel, layers);
+            bumps = map == NORMAL_MAP ? texel : bumps;
+            coat_bumps = map == COAT_NORMAL_MAP ? texel : coat_bumps;
+            maps &= maps - 1u;
+        } while (maps != 0u);
     }
     layers.reflectance = min(layers.reflectance, 1.0);
 

@@ -40,7 +40,8 @@ bool happens(float chance, inout float u) {
 }
 
 float diffuse_chance(Bsdf bsdf, vec3 wo) {
-    return HAS(SPECULAR) ? share_of(channel_sum(diffuse_albedo(bsdf, wo)), channel_sum(specular_albedo(bsdf, wo))) : 1.0;
+    return HAS(SPECULAR) ? share_of(channel_sum(diffuse_albedo(bsdf, wo)), channel_sum(specular_albedo(bsdf, wo)))
+                         : 1.0;
 }
 
 float translucent_chance(Bsdf bsdf) {
@@ -58,7 +59,8 @@ LobeValue evaluate_diffuse(Bsdf bsdf, vec3 wi) {
     const bool crosses = dot(wi, bsdf.face) <= 0.0;
     const float density = max(dot(wi, bsdf.normal) * (crosses ? -1.0 : 1.0), 0.0) / PI;
     const float chance = translucent_chance(bsdf);
-    return LobeValue((crosses ? bsdf.translucent : bsdf.diffuse) * density, (crosses ? chance : 1.0 - chance) * density);
+    return LobeValue((crosses ? bsdf.translucent : bsdf.diffuse) * density,
+                     (crosses ? chance : 1.0 - chance) * density);
 }
 
 void add_lobe(inout LobeValue sum, LobeValue lobe, float chance) {
