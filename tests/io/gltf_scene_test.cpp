@@ -219,6 +219,8 @@ TEST_F(Gltf, BadFilesAreRefusedByName) {
         return refuses(words, [&] { load_scene(folder.write("model.gltf", text)); });
     };
     EXPECT_TRUE(refuses_text("model.gltf: it is not valid JSON", R"({"asset":)"));
+    EXPECT_TRUE(refuses_text("it holds no JSON text", ""));
+    EXPECT_TRUE(refuses_text("it holds no JSON text", {"glTF\2\0\0\0\14\0\0\0", 12}));
     EXPECT_TRUE(refuses_text("version 1.0", R"({"asset":{"version":"1.0"}})"));
     EXPECT_TRUE(refuses_text("version 2.1", R"({"asset":{"version":"2.1","minVersion":"2.1"}})"));
     EXPECT_TRUE(refuses_text("git lfs pull", "version https://git-lfs.github.com/spec/v1\n"));

@@ -86,6 +86,9 @@ const JsonValue& typed(const Json& json, const JsonValue* value, Type type, std:
 }  // namespace
 
 JsonTree::JsonTree(std::string_view text) {
+    if (text.empty()) {
+        fail("it holds no JSON text");
+    }
     const auto storage = std::make_shared<Storage>();
     simdjson::dom::parser parser;
     simdjson::dom::element root;
