@@ -2,6 +2,7 @@
 #include "fuzz/exercise.h"
 #include "io/gltf_writer.h"
 #include "io/image/codecs.h"
+#include "io/scene_file/scene_file.h"
 
 namespace dapple {
 namespace {
@@ -117,6 +118,13 @@ TEST(ReaderProperties, ADamagedGltfIsRefusedOrValid) {
     // Otherwise the damage would be too slight or too gross to test anything.
     EXPECT_GT(accepted, trials / 10);
     EXPECT_LT(accepted, trials * 9 / 10);
+}
+
+TEST(ReaderProperties, ALetterOutsideAsciiIsNeverWhiteSpaceInASceneFile) {
+    for (const std::string_view letter : {"°", "é", "λ", "ж", "あ"}) {
+        const std::string text = fmt::format("version = 1{}\n", letter);
+        EXPECT_TRUE(refuses("line 1", [&] { read_scene_file(text, "scene.toml", {}); })) << letter;
+    }
 }
 
 }  // namespace
