@@ -13,10 +13,10 @@ namespace {
 /// Bounce light takes this many frames to settle after the last thing has moved.
 constexpr uint settling_frames = 60;
 
-#define sun_style DenoiserStyle{"sun.denoise", tune("SS", 32), tune("SM", 4), int(tune("SL", 2)), tune("ST", 1), tune("SD", 1), tune("SN", 4), tune("SP", 0)}
-#define direct_style DenoiserStyle{"direct.denoise", tune("DS", 48), tune("DM", 12), int(tune("DL", 4)), tune("DT", 2), tune("DD", 0.8F), tune("DN", 4), tune("DP", 0)}
-#define bounce_style DenoiserStyle{"bounce.denoise", tune("BS", 64), tune("BM", 24), int(tune("BL", 5)), tune("BT", 6), tune("BD", 0.7F), tune("BN", 3), tune("BP", 0.3F)}
-#define specular_style DenoiserStyle{"reflections.denoise", tune("RS", 64), tune("RM", 12), int(tune("RL", 4)), tune("RT", 3), tune("RD", 0.8F), tune("RN", 4), tune("RP", 0.1F), true}
+#define sun_style DenoiserStyle{.name = "sun.denoise", .most_frames = 32, .levels = 2, .tolerance = tune("ST", 1.5F)}
+#define direct_style DenoiserStyle{.name = "direct.denoise", .most_frames = 48, .levels = 4, .tolerance = tune("DT", 2.5F)}
+#define bounce_style DenoiserStyle{.name = "bounce.denoise", .most_frames = 64, .levels = 5, .tolerance = tune("BT", 3.5F), .least_variance = tune("BP", 0.1F)}
+#define specular_style DenoiserStyle{.name = "reflections.denoise", .most_frames = tune("RS", 64), .levels = int(tune("RL", 4)), .tolerance = tune("RT", 3), .least_variance = tune("RP", 0.0F), .glossy = true}
 
 }  // namespace
 
@@ -39,9 +39,9 @@ Context RealtimeFrame::begin(FrameGraph& graph, World& world, const Frame& frame
 }
 
 Lighting RealtimeFrame::light(const Context& frame, const GBuffer& gbuffer) {
-    const Buffer<Footprint> footprints = reproject(frame, gbuffer);
+    const Buffer<Ancestor> ancestors = reproject(frame, gbuffer, screen.ancestors);
     const auto denoise = [&](Denoiser& denoiser, const Signal& noisy, const DenoiserStyle& style) {
-        return denoiser.denoise(frame, gbuffer, footprints, noisy, style);
+        return denoiser.denoise(frame, gbuffer, ancestors, noisy, style);
     };
     if (frame.settings.view == ViewKind::occlusion) {
         return {.bounce = denoise(screen.bounce, ambient_occlusion(frame, gbuffer), bounce_style)};
@@ -55,12 +55,12 @@ Lighting RealtimeFrame::light(const Context& frame, const GBuffer& gbuffer) {
     switch (frame.settings.gi_method) {
         case GiMethod::traced: {
             const Signal earlier = screen.bounce.accumulated();
-            const ScreenLight on_screen = screen_light(frame, gbuffer, lighting.sun_visibility, lighting.direct, footprints, earlier);
-            const BounceLight bounce = bounce_light(frame, gbuffer, on_screen, probes, footprints, earlier);
+            const ScreenLight on_screen = screen_light(frame, gbuffer, lighting.sun_visibility, lighting.direct, ancestors, earlier);
+            const BounceLight bounce = bounce_light(frame, gbuffer, on_screen, probes, ancestors, earlier);
             lighting.bounce = denoise(screen.bounce, bounce.diffuse, bounce_style);
             if (bounce.specular) {
                 const Reflections glossy = reflections(frame, gbuffer, on_screen, probes, bounce.specular, direct.specular, lighting.bounce);
-                const Buffer<Footprint> of_images = reproject(frame, gbuffer, glossy.distances);
+                const Buffer<Ancestor> of_images = reproject(frame, gbuffer, screen.image_ancestors, glossy.distances);
                 lighting.specular = screen.specular.denoise(frame, gbuffer, of_images, glossy.light, specular_style);
             }
             break;

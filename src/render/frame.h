@@ -28,6 +28,8 @@ private:
     struct Screen {
         Layout layout;
         History<Guide> guides;
+        History<Ancestor> ancestors;
+        History<Ancestor> image_ancestors;
         Denoiser sun;
         Denoiser direct;
         Denoiser bounce;

@@ -8,7 +8,7 @@
 namespace dapple {
 
 BounceLight bounce_light(const Context& frame, const GBuffer& gbuffer, const ScreenLight& screen, Probes& probes,
-                         const Buffer<Footprint>& footprints, const Signal& earlier_light) {
+                         const Buffer<Ancestor>& ancestors, const Signal& earlier_light) {
     FrameGraph& graph = frame.graph;
     const Settings& settings = frame.settings;
     const uint side = settings.gi_resolution == Resolution::half ? 2 : 1;
@@ -40,7 +40,7 @@ BounceLight bounce_light(const Context& frame, const GBuffer& gbuffer, const Scr
                           (graph.features() & SPECULAR) != 0 ? graph.transient<uvec2>(area) : Signal()};
         graph.compute("bounce.resolve", shaders::bounce_resolve, gbuffer.size,
                       BounceResolve{read(gbuffer), read(gathered), read(queue.rays), read(marched), read(screen.pixels),
-                                    read(footprints), read(earlier_light), write(light.diffuse), write(light.specular),
+                                    read(ancestors), read(earlier_light), write(light.diffuse), write(light.specular),
                                     grid, settings.glossy_roughness});
         return light;
     };

@@ -12,8 +12,8 @@ struct BounceLight {
 };
 
 /// Diffuse rays: across the screen, on through the world, and into the probes, which this also fits and updates.
-/// `earlier_light` is the last frame's diffuse result, found through the footprints; it may be empty.
+/// `earlier_light` is the last frame's diffuse result, found through the ancestors; it may be empty.
 BounceLight bounce_light(const Context& frame, const GBuffer& gbuffer, const ScreenLight& screen, Probes& probes,
-                         const Buffer<Footprint>& footprints, const Signal& earlier_light);
+                         const Buffer<Ancestor>& ancestors, const Signal& earlier_light);
 
 }  // namespace dapple

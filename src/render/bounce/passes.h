@@ -34,7 +34,7 @@ struct BounceResolve {
     IN(Ray) rays;
     IN(uint) marched;  // May be null
     IN(LitPixel) screen;
-    IN(Footprint) footprints;
+    IN(Ancestor) ancestors;
     IN(uvec2) earlier_light;
     OUT(uvec2) diffuse;
     OUT(uvec2) specular;

@@ -55,7 +55,7 @@ void main() {
     vec3 diffuse = vec3(0.0);
     vec3 specular = vec3(0.0);
     if (has_surface(pass.surfaces, this_pixel())) {
-        const vec3 own_light = light_in_history(pass.earlier_light, pass.footprints.at[index], pass.surfaces.size.x);
+        const vec3 own_light = light_in_history(pass.earlier_light, pass.ancestors.at[index]);
         const Surface surface = surface_at(pass.surfaces, this_pixel());
         ivec2 cell;
         const uint rays = choose_cell(this_pixel(), cell) ? pass.grid.rays : 0u;

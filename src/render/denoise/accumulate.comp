@@ -1,4 +1,4 @@
-// Averages each surface's light over frames, and forgets it where the light has changed.
+// Averages each surface's light over as many frames as its noise calls for, and forgets it where the light has changed.
 #include "gpu/pixel_pass.glsl"
 #include "render/denoise/history.glsl"
 #include "shading/random.glsl"
@@ -6,23 +6,38 @@
 
 PARAMETERS(DenoiseAccumulate);
 
-// A few samples say little about their own variance, so at first it is taken to be as large as their mean.
-float variance_of(vec4 history, float frames) {
-    const float mean = luminance(history.rgb);
-    return max(history.a - mean * mean, 0.0) + mean * mean / (frames * frames * frames);
+// A history is no longer than it takes to bring the noise down to this share of the light.
+const float ACCEPTED_ERROR = 0.015;
+
+// The newest samples around a pixel, as luminances.
+struct Nearby {
+    float mean;
+    float spread;  // Their variance, edges and all
+    float noise;   // The variance of the middle one, without what an edge or a slope explains
+};
+
+// Along any line across an edge, the middle sample lies between its neighbours; only noise sticks out. So a hard
+// shadow counts as clean, and gets neither history nor blur.
+Nearby survey(ivec2 pixel, float middle) {
+    Nearby nearby = Nearby(middle / 9.0, middle * middle / 9.0, 0.0);
+    const uvec2 size = pass.surfaces.size;
+    [[unroll]] for (int line = 0; line < 4; ++line) {
+        const ivec2 step = ivec2(line % 3, line / 3) - 1;
+        const vec2 ends = vec2(luminance(unpack_light(pass.noisy.at[pixel_index(clamp_pixel(pixel + step, size), size)]).rgb),
+                               luminance(unpack_light(pass.noisy.at[pixel_index(clamp_pixel(pixel - step, size), size)]).rgb));
+        const float excess = middle - clamp(middle, min(ends.x, ends.y), max(ends.x, ends.y));
+        nearby.mean += (ends.x + ends.y) / 9.0;
+        nearby.spread += dot(ends, ends) / 9.0;
+        nearby.noise += excess * excess * 0.25;
+    }
+    nearby.spread = max(nearby.spread - nearby.mean * nearby.mean, 0.0);
+    return nearby;
 }
 
-// From 0 to 1: how far the newest samples around a pixel are from a history that should have predicted them.
-float sudden_change(ivec2 pixel, float mean, float variance) {
-    vec3 sums = vec3(0.0);
-    [[unroll]] for (int tap = 0; tap < 9; ++tap) {
-        const uint index = pixel_index(clamp_pixel(pixel + ivec2(tap % 3, tap / 3) - 1, pass.surfaces.size), pass.surfaces.size);
-        const float light = luminance(unpack_light(pass.noisy.at[index]).rgb);
-        sums += vec3(1.0, light, light * light);
-    }
-    const float nearby = sums.y / sums.x;
-    const float spread = max(sums.z / sums.x - nearby * nearby, 0.0) + variance / 4.0 + 1e-3 * mean * mean;
-    return smoothstep(1.5, 3.0, abs(nearby - mean) * inversesqrt(spread + 1e-36));
+// Both from 0 to 1.
+float sudden_change(Nearby nearby, float mean, float noise) {
+    const float expected = nearby.spread + noise / 4.0 + 1e-3 * mean * mean;
+    return smoothstep(1.5, 3.0, abs(nearby.mean - mean) * inversesqrt(expected + 1e-36));
 }
 
 float gradual_change(ivec2 pixel) {
@@ -42,36 +57,31 @@ void main() {
         pass.trend.at[index] = 0u;
         return;
     }
-
-    const Footprint footprint = pass.footprints.at[index];
-    const vec4 weights = IS_SET(pass.previous_light) ? unpackUnorm4x8(footprint.weights) : vec4(0.0);
-    vec4 history = vec4(0.0);  // The colour, and the mean square of its luminance
-    vec2 trend = vec2(0.0);
-    [[unroll]] for (int tap = 0; tap < 4; ++tap) {
-        if (weights[tap] > 0.0) {
-            const uint earlier = footprint_pixel(footprint, tap, pass.surfaces.size.x);
-            const vec4 light = unpack_light(pass.previous_light.at[earlier]);
-            const float weight = weights[tap] / dot(weights, vec4(1.0));
-            history += vec4(light.rgb, light.a * light.a) * weight;
-            trend += unpack_trend(pass.previous_trend.at[earlier]) * weight;
-        }
-    }
-
-    // Resampling blurs a little every frame, so a moving history is kept shorter.
-    float frames = min(trend.y, (footprint.weights == 0xFFu ? pass.still_frames : pass.moving_frames) - 1.0);
-    if (IS_SET(pass.changes) && frames > 0.0) {
-        frames = pow(frames, 1.0 - gradual_change(pixel));
-        frames *= 1.0 - sudden_change(pixel, luminance(history.rgb), variance_of(history, trend.y));
-    }
-    frames += 1.0;
-
     const vec3 newest = unpack_light(pass.noisy.at[index]).rgb;
-    const float light = luminance(newest);
-    history = mix(history, vec4(newest, light * light), 1.0 / frames);
-    pass.light.at[index] = pack_light(vec4(history.rgb, sqrt(history.a)));
-    pass.trend.at[index] = pack_trend(mix(trend.x, light, max(TREND_RATE, 1.0 / frames)), frames);
+    const Nearby nearby = survey(pixel, luminance(newest));
 
-    const float mean = luminance(history.rgb);
-    const float variance = variance_of(history, frames) + pass.least_variance * mean * mean;
-    pass.estimate.at[index] = pack_light(vec4(history.rgb, sqrt(variance / frames)));
+    const Ancestor ancestor = pass.ancestors.at[index];
+    vec4 history = vec4(0.0);
+    vec2 trend = vec2(0.0);
+    if (ancestor.pixel != ABSENT && IS_SET(pass.previous_light)) {
+        history = unpack_light(pass.previous_light.at[ancestor.pixel]);
+        trend = unpack_trend(pass.previous_trend.at[ancestor.pixel]);
+    }
+    float noise = history.a * history.a;
+    float age = min(trend.y, min(pass.most_frames, float(ancestor.most_frames)) - 1.0);
+    if (IS_SET(pass.changes) && age > 0.0) {
+        age = pow(age, 1.0 - gradual_change(pixel)) * (1.0 - sudden_change(nearby, luminance(history.rgb), noise));
+    }
+    age += 1.0;
+
+    noise = mix(noise, nearby.noise, 1.0 / age);
+    const float level = max(luminance(history.rgb), nearby.mean);
+    const float assumed_noise = noise + level * level * pass.least_variance;
+    const float frames = clamp(assumed_noise / (ACCEPTED_ERROR * ACCEPTED_ERROR * level * level + 1e-36), 1.0, age);
+    const vec3 mean = mix(history.rgb, newest, 1.0 / frames);
+    pass.light.at[index] = pack_light(vec4(mean, sqrt(noise)));
+    pass.trend.at[index] = pack_trend(mix(trend.x, luminance(newest), max(TREND_RATE, 1.0 / frames)), age);
+
+    // One pixel's first few samples say little about its noise, so their neighbours' spread stands in for it.
+    pass.estimate.at[index] = pack_light(vec4(mean, sqrt((assumed_noise + nearby.spread / (age * age)) / frames)));
 }

@@ -9,17 +9,14 @@ namespace dapple {
 using Signal = Buffer<uvec2>;
 
 /// Where each surface was a frame ago. Given the distances to what they reflect: where the reflections were.
-Buffer<Footprint> reproject(const Context& frame, const GBuffer& gbuffer, const Buffer<float>& distances = {});
+Buffer<Ancestor> reproject(const Context& frame, const GBuffer& gbuffer, History<Ancestor>& ancestors, const Buffer<float>& distances = {});
 
 /// What suits one kind of light.
 struct DenoiserStyle {
     std::string_view name;
-    float still_frames = 0;  ///< The longest history, at most 255
-    float moving_frames = 0;
+    float most_frames = 0;
     int levels = 0;  ///< Each doubles the filter's reach
-    float tolerance = 0;  ///< Standard errors by which blended pixels may differ, at the first level
-    float tolerance_decay = 1;  ///< From one level to the next
-    float normal_strictness = 0;
+    float tolerance = 0;  ///< Standard errors by which blended pixels may differ
     float least_variance = 0;  ///< Assumed of a sample, as a share of the mean's square
     bool glossy = false;
 };
@@ -28,7 +25,7 @@ struct DenoiserStyle {
 class Denoiser {
 public:
     /// An empty signal gives an empty one, and drops the history.
-    Signal denoise(const Context& frame, const GBuffer& gbuffer, const Buffer<Footprint>& footprints,
+    Signal denoise(const Context& frame, const GBuffer& gbuffer, const Buffer<Ancestor>& ancestors,
                    const Signal& noisy, const DenoiserStyle& style);
 
     /// The mean over the frames so far, before spatial filtering.

@@ -36,8 +36,8 @@ void main() {
     const vec4 normal = unpackSnorm4x8(guide.normal);
     const vec2 slope = unpackHalf2x16(pass.surfaces.slopes.at[index]) * float(pass.step);
     const float depth = 1.0 / guide.inverse_depth;
-    const float plane_strictness = 1.0 / (pass.plane_tolerance * (1.0 + 0.25 * float(pass.step)) + pass.slope_tolerance * (abs(slope.x) + abs(slope.y)));
-    float normal_strictness = pass.normal_strictness;
+    const float plane_strictness = 1.0 / (0.004 + 0.001 * float(pass.step) + 0.15 * (abs(slope.x) + abs(slope.y)));
+    float normal_strictness = 3.0;
     float reach = 1.0;
     if (VARIANT == DENOISE_GLOSSY) {
         const float lobe = normal.w * normal.w;

@@ -14,16 +14,9 @@ vec2 unpack_trend(uint bits) {
     return vec2(uintBitsToFloat(bits & ~0xFFu), float(bits & 0xFFu));
 }
 
-uint footprint_pixel(Footprint footprint, int tap, uint width) {
-    return footprint.corner + uint(tap & 1) + uint(tap >> 1) * width;
-}
-
 // Black if there is none.
-vec3 light_in_history(IN(uvec2) light, Footprint footprint, uint width) {
-    if (footprint.weights == 0u || !IS_SET(light)) {
-        return vec3(0.0);
-    }
-    return unpack_light(light.at[footprint_pixel(footprint, findLSB(footprint.weights) / 8, width)]).rgb;
+vec3 light_in_history(IN(uvec2) light, Ancestor ancestor) {
+    return ancestor.pixel == ABSENT || !IS_SET(light) ? vec3(0.0) : unpack_light(light.at[ancestor.pixel]).rgb;
 }
 
 #endif

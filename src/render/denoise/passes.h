@@ -1,17 +1,20 @@
 #ifndef DAPPLE_RENDER_DENOISE_PASSES_H
 #define DAPPLE_RENDER_DENOISE_PASSES_H
 
+#include "geometry/instance.h"
 #include "render/gbuffer/surfaces.h"
 #include "render/view.h"
 
 SHARED_BEGIN
 
-// Where a pixel's history is: a block of 2x2 pixels of the last frame.
-struct Footprint {
-    uint corner;   // The index of the block's first pixel. Only pixels that have a weight are in the picture
-    uint weights;  // Four unorm8; 0 where the surface has just come into view
+// A pixel inherits its history from one pixel of the last frame, since blending several would blur it a little more
+// with every frame. To keep that history from wandering, the pixel remembers the point that it belongs to.
+struct Ancestor {
+    uint pixel;        // ABSENT where the surface has just come into view
+    uint anchor;       // Two half floats: from this pixel to that point
+    uint most_frames;  // For which that history can be trusted here
 };
-BUFFER_OF(Footprint, 8);
+BUFFER_OF(Ancestor, 4);
 
 const uint DENOISE_GLOSSY = 1u;  // A VARIANT
 
@@ -19,25 +22,25 @@ struct DenoiseReproject {
     Surfaces surfaces;
     IN(Guide) previous_guides;
     IN(float) distances;  // Glossy only: to what is reflected
-    OUT(Footprint) footprints;
+    IN(Ancestor) previous_ancestors;
+    OUT(Ancestor) ancestors;
     View view;
     View previous_view;
 };
 
-// A history is two buffers. `light` has the mean colour and the root mean square luminance, by pack_light().
+// A history is two buffers. `light` has the mean colour and the deviation of one sample's luminance, by pack_light().
 // `trend` has the number of frames in its low byte, and above it a float: the luminance of the last few frames.
 struct DenoiseAccumulate {
     Surfaces surfaces;
     IN(uvec2) noisy;
-    IN(Footprint) footprints;
+    IN(Ancestor) ancestors;
     IN(uvec2) previous_light;
     IN(uint) previous_trend;
     IN(float) changes;  // For each tile, from 0 to 1. Null while nothing in the scene moves
     OUT(uvec2) light;
     OUT(uint) trend;
     OUT(uvec2) estimate;  // The mean colour and its standard error
-    float still_frames;
-    float moving_frames;
+    float most_frames;
     float least_variance;
     uint frame;
 };
@@ -62,9 +65,6 @@ struct DenoiseFilter {
     OUT(uvec2) filtered;
     int step;
     float tolerance;  // In standard errors
-    float normal_strictness;
-    float plane_tolerance;
-    float slope_tolerance;
 };
 
 SHARED_END

@@ -5,6 +5,15 @@
 
 PARAMETERS(DenoiseReproject);
 
+// The same surface may differ between frames by this many pixel widths in depth, and this squared distance between
+// its normals, since jitter lands on other parts of a normal map.
+const float DEPTH_SLACK = 2.5;
+const float WIDEST_TURN = 1.0;
+
+// How long a history counts for: one that moves with the picture, and one taken from a neighbour.
+const uint MOVING_FRAMES = VARIANT == DENOISE_GLOSSY ? 16u : 40u;
+const uint BORROWED_FRAMES = 3u;
+
 // A reflection moves as its image behind the mirror does: less so the rougher and the more curved the mirror is.
 vec2 image_parallax(ivec2 pixel, Guide guide) {
     const uvec2 size = pass.surfaces.size;
@@ -23,7 +32,7 @@ vec2 image_parallax(ivec2 pixel, Guide guide) {
     const vec3 on_surface = (pass.view.axes * unproject(pass.view, place, depth) + travel) * pass.previous_view.axes;
     const vec3 in_image = (pass.view.axes * unproject(pass.view, place, depth + behind) + travel) * pass.previous_view.axes;
     const vec2 parallax = project(pass.previous_view, in_image) - project(pass.previous_view, on_surface);
-    return clamp(parallax, -1e4, 1e4) * (1.0 - smoothstep(0.2, 0.6, normal.w));
+    return clamp(travel == vec3(0.0) ? vec2(0.0) : parallax, -1e4, 1e4) * (1.0 - smoothstep(0.2, 0.6, normal.w));
 }
 
 struct Sought {
@@ -42,31 +51,39 @@ bool matches(Sought sought, ivec2 pixel) {
     const vec2 offset = vec2(pixel) - sought.place + pass.previous_view.jitter - pass.view.jitter;
     const float miss = abs(found.inverse_depth / sought.inverse_depth - 1.0 - dot(sought.slope, offset));
     const vec3 turn = unpackSnorm4x8(found.normal).xyz - sought.normal;
-    const float slack = 2.5 * pixel_extent(pass.view, 1.0 / sought.inverse_depth).y * sought.inverse_depth;
+    const float slack = DEPTH_SLACK * pixel_extent(pass.view, 1.0 / sought.inverse_depth).y * sought.inverse_depth;
     return found.inverse_depth > 0.0 && miss < 0.002 + slack + 0.25 * dot(abs(sought.slope), abs(offset)) &&
-           dot(turn, turn) < 0.7;
+           dot(turn, turn) < WIDEST_TURN;
 }
 
-Footprint find(Sought sought, vec2 place) {
+const Ancestor NO_ANCESTOR = Ancestor(ABSENT, 0u, 1u);
+
+Ancestor find(Sought sought, vec2 place) {
     const ivec2 corner = ivec2(floor(place));
-    const vec2 blend = place - vec2(corner);
-    vec4 weights = vec4(1.0 - blend.x, blend.x, 1.0 - blend.x, blend.x) * vec4(vec2(1.0 - blend.y), vec2(blend.y));
+    const bool at_rest = place == vec2(this_pixel());
+    Ancestor best = NO_ANCESTOR;
+    float nearest = 1e9;
     [[unroll]] for (int tap = 0; tap < 4; ++tap) {
-        weights[tap] = weights[tap] > 0.004 && matches(sought, corner + ivec2(tap & 1, tap >> 1)) ? weights[tap] : 0.0;
-    }
-    const float sum = dot(weights, vec4(1.0));
-    if (sum > 0.0) {
-        return Footprint(pixel_index(corner, pass.surfaces.size), packUnorm4x8(weights / sum));
+        const ivec2 candidate = corner + ivec2(tap & 1, tap >> 1);
+        if ((tap == 0 || !at_rest) && matches(sought, candidate)) {
+            const uint index = pixel_index(candidate, pass.surfaces.size);
+            const vec2 anchor = vec2(candidate) - place + unpackHalf2x16(pass.previous_ancestors.at[index].anchor);
+            if (dot(anchor, anchor) < nearest) {
+                nearest = dot(anchor, anchor);
+                const uint frames = at_rest ? 255u : (nearest > 0.6 ? BORROWED_FRAMES : MOVING_FRAMES);
+                best = Ancestor(index, packHalf2x16(clamp(anchor, -0.5, 0.5)), frames);
+            }
+        }
     }
     // At an edge, jitter often shows a surface that only a neighbour saw last time.
     const ivec2 around[8] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {-1, -1}, {-1, 1}, {1, -1}};
     [[unroll]] for (int tap = 0; tap < 8; ++tap) {
         const ivec2 neighbour = ivec2(round(place)) + around[tap];
-        if (matches(sought, neighbour)) {
-            return Footprint(pixel_index(neighbour, pass.surfaces.size), 0xFFu);
+        if (best.pixel == ABSENT && matches(sought, neighbour)) {
+            best = Ancestor(pixel_index(neighbour, pass.surfaces.size), 0u, BORROWED_FRAMES);
         }
     }
-    return Footprint(0u, 0u);
+    return best;
 }
 
 void main() {
@@ -76,15 +93,15 @@ void main() {
     }
     const uint index = pixel_index(pixel, pass.surfaces.size);
     const Guide guide = pass.surfaces.guides.at[index];
-    Footprint footprint = Footprint(0u, 0u);
-    if (guide.inverse_depth > 0.0 && IS_SET(pass.previous_guides)) {
+    Ancestor ancestor = NO_ANCESTOR;
+    if (guide.inverse_depth > 0.0 && IS_SET(pass.previous_ancestors)) {
         const Motion motion = pass.surfaces.motions.at[index];
         const Sought sought = Sought(vec2(pixel) + motion.offset, motion.previous_inverse_depth,
                                      unpackHalf2x16(pass.surfaces.slopes.at[index]), unpackSnorm4x8(guide.normal).xyz,
                                      pixel.y < int(pass.view.size.y) ? 0 : int(pass.view.size.y));
         if (sought.inverse_depth > 0.0) {
-            footprint = find(sought, sought.place + (VARIANT == DENOISE_GLOSSY ? image_parallax(pixel, guide) : vec2(0.0)));
+            ancestor = find(sought, sought.place + (VARIANT == DENOISE_GLOSSY ? image_parallax(pixel, guide) : vec2(0.0)));
         }
     }
-    pass.footprints.at[index] = footprint;
+    pass.ancestors.at[index] = ancestor;
 }

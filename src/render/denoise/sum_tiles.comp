@@ -15,7 +15,7 @@ void main() {
         const uint index = pixel_index(clamp_pixel(pixel, pass.size), pass.size);
         const vec4 light = unpack_light(pass.light.at[index]);
         const float mean = luminance(light.rgb);
-        sums += vec3(unpack_trend(pass.trend.at[index]).x - mean, max(light.a * light.a - mean * mean, 0.0), mean);
+        sums += vec3(unpack_trend(pass.trend.at[index]).x - mean, light.a * light.a, mean);
     }
     pass.sums.at[pixel_index(this_pixel(), tiles)] = sums;
 }

@@ -2,7 +2,6 @@
 
 #include "geometry/features.h"
 #include "render/sun/sun.h"
-#include "render/tune.h"
 #include "render_shaders.h"
 
 namespace dapple {
@@ -38,7 +37,7 @@ Gathered gather(const Context& frame, const Probes& probes, const ScreenLight& s
                               .probe_rays = write(to_probes.rays),
                               .glass_rays = write(through_glass.rays),
                               .first_sun = first_sampled_sun(frame.world),
-                              .key = probes.round + frame.moment.seed, .near_range = tune("NR", 1.5F)});
+                              .key = probes.round + frame.moment.seed});
 
     gathered.probe_blocked = frame.tracer.occluded(graph, names.shadows, to_probes);
     if (to_lights.rays) {

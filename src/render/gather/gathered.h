@@ -53,7 +53,6 @@ struct GatherLight {
     OUT(Ray) glass_rays;
     uint first_sun;
     uint key;
-    float near_range;
 };
 
 SHARED_END

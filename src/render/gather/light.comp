@@ -66,9 +66,11 @@ void sample_probe(vec3 point, vec3 face, vec3 normal, vec3 albedo, vec2 u) {
 
 // Light that comes back from the screen's history settles slowly, so diffuse rays take it only over the short
 // distances that probes cannot resolve.
+const float SCREEN_RANGE = 2.0;  // Probe spacings
+
 bool may_use_screen(Ray ray, Hit hit) {
     const float spacing = local_spacing(pass.probes.grid.at[0], pass.probes.resolution, ray.origin);
-    return IS_SET(pass.screen.pixels) && (GLOSSY || hit.distance < pass.near_range * spacing);
+    return IS_SET(pass.screen.pixels) && (GLOSSY || hit.distance < SCREEN_RANGE * spacing);
 }
 
 void main() {

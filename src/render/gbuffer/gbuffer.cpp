@@ -3,14 +3,13 @@
 #include <algorithm>
 
 #include "render/gbuffer/passes.h"
-#include "render/tune.h"
 #include "render_shaders.h"
 
 namespace dapple {
 namespace {
 
 /// Jittered frames add up to the pixel's own filter, so textures need only take the edge off the noise.
-constexpr float texture_footprint = 0.4F;
+constexpr float texture_footprint = 0.3F;
 
 /// As in the material model.
 constexpr float sharpest_roughness = 0.03F;
@@ -89,7 +88,7 @@ GBuffer render_gbuffer(const Context& frame, History<Guide>& guides, bool transp
                                      .view = frame.view,
                                      .previous_view = frame.previous_view,
                                      .first_moving = static_cast<uint>(frame.world.geometry.first_moving),
-                                     .texture_footprint = tune("TF", texture_footprint) * frame.settings.scale});
+                                     .texture_footprint = texture_footprint * frame.settings.scale});
         queue = next;
         sightlines = next_sightlines;
     }

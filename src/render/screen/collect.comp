@@ -11,12 +11,12 @@ void main() {
     }
     const uint index = pixel_index(this_pixel(), pass.view.size);
     const float inverse_depth = pass.surfaces.guides.at[index].inverse_depth;
-    const Footprint footprint = pass.footprints.at[index];
+    const Ancestor ancestor = pass.ancestors.at[index];
     LitPixel lit = LitPixel(uvec2(0u), 0u, 0.0);
-    if (footprint.weights != 0u && unpack_light(pass.surfaces.emission.at[index]).rgb == vec3(0.0)) {
+    if (ancestor.pixel != ABSENT && unpack_light(pass.surfaces.emission.at[index]).rgb == vec3(0.0)) {
         const Surface surface = surface_at(pass.surfaces, this_pixel());
         const float sun_cosine = max(dot(surface.bsdf.normal, pass.sun.toward), 0.0);
-        const vec3 light = light_in_history(pass.earlier_bounce, footprint, pass.view.size.x) + signal_at(pass.direct, index) +
+        const vec3 light = light_in_history(pass.earlier_bounce, ancestor) + signal_at(pass.direct, index) +
                            signal_at(pass.sun_visibility, index) * pass.sun.irradiance * (sun_cosine / PI);
         const bool is_itself = (pass.surfaces.views.at[index] & SEEN_INDIRECTLY) == 0u && surface.bsdf.transmission == 0.0;
         lit = LitPixel(pack_light(light), pack_reflectance(total_albedo(surface.bsdf, surface.wo)),

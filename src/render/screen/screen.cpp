@@ -10,7 +10,7 @@ ScreenTable read(const ScreenLight& screen) {
 }
 
 ScreenLight screen_light(const Context& frame, const GBuffer& gbuffer, const Signal& sun_visibility, const Signal& direct,
-                         const Buffer<Footprint>& footprints, const Signal& earlier_bounce) {
+                         const Buffer<Ancestor>& ancestors, const Signal& earlier_bounce) {
     frame.graph.prepare(shaders::screen_collect);
     if (!earlier_bounce || !frame.settings.screen_light) {
         return {};
@@ -18,7 +18,7 @@ ScreenLight screen_light(const Context& frame, const GBuffer& gbuffer, const Sig
     const Size size{frame.view.size.x, frame.view.size.y};
     ScreenLight screen{frame.graph.transient<LitPixel>(size.area()), gbuffer.guides, gbuffer.slopes, frame.view};
     frame.graph.compute("screen_light", shaders::screen_collect, size,
-                        ScreenCollect{read(gbuffer), read(sun_visibility), read(direct), read(earlier_bounce), read(footprints),
+                        ScreenCollect{read(gbuffer), read(sun_visibility), read(direct), read(earlier_bounce), read(ancestors),
                                       write(screen.pixels), key_sun(frame.world).value_or(Sun{}), frame.view});
     return screen;
 }

@@ -27,7 +27,7 @@ struct ScreenCollect {
     IN(uvec2) sun_visibility;  // These two may be null
     IN(uvec2) direct;
     IN(uvec2) earlier_bounce;
-    IN(Footprint) footprints;
+    IN(Ancestor) ancestors;
     OUT(LitPixel) pixels;
     Sun sun;
     View view;

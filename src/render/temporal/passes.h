@@ -20,7 +20,6 @@ struct TemporalResolve {
     uvec2 size;
     vec2 jitter;
     uint is_still;  // Neither the camera nor the scene has moved, so all of the history holds
-    float tune[4];
 };
 
 SHARED_END

@@ -7,10 +7,17 @@ PARAMETERS(TemporalResolve);
 
 // The most samples that a pixel's history stands for. Resampling blurs it, so motion shortens it.
 const float STILL_SAMPLES = 48.0;
-#define MOVING_SAMPLES pass.tune[0]
+const float MOVING_SAMPLES = 8.0;
+
+// Resampling may overshoot its nearest pixels by this factor, which keeps thin lines.
+const float RINGING = 0.7;
+
+// In motion, history may lie outside the range of the new samples around it by this share of that range.
+const float HISTORY_SLACK = 0.2;
 
 // A sample counts for the output pixel that it falls in, and fades out over this distance around the pixel's edge.
-#define EDGE_SOFTNESS (pass.is_still != 0u ? 0.02 : pass.tune[3])
+const float STILL_SOFTNESS = 0.02;
+const float MOVING_SOFTNESS = 0.2;
 
 // What a smooth guess from the nearest samples is worth, for pixels that have nothing better yet.
 const float GUESS_WEIGHT = 0.03;
@@ -32,7 +39,7 @@ Neighbourhood survey(vec2 place, vec2 scale) {
         const uint index = pixel_index(pixel, pass.input_size);
         const vec4 color = vec4(unpack_light(pass.color.at[index]).rgb, 1.0);
         const vec2 offset = abs(vec2(pixel) + 0.5 + pass.jitter - place);
-        const vec2 box = clamp((0.5 - offset / scale) / EDGE_SOFTNESS + 0.5, 0.0, 1.0);
+        const vec2 box = clamp((0.5 - offset / scale) / (pass.is_still != 0u ? STILL_SOFTNESS : MOVING_SOFTNESS) + 0.5, 0.0, 1.0);
         const vec2 tent = max(1.01 - offset, 0.0);
         around.inside += color * box.x * box.y;
         around.guess += color * tent.x * tent.y;
@@ -48,14 +55,15 @@ Neighbourhood survey(vec2 place, vec2 scale) {
 
 // Keys' cubic, for the four pixels around a place.
 vec4 cubic_weights(float t) {
-    const float a = pass.tune[1];
+    const float a = -0.75;
     const vec2 near = vec2(t, 1.0 - t);
     const vec2 inner = ((a + 2.0) * near - (a + 3.0)) * near * near + 1.0;
     const vec2 outer = a * near * near.yx * near.yx;
     return vec4(outer.x, inner, outer.y);
 }
 
-// The colour and its weight.
+// The colour and its weight. Square roots are resampled, so that a lamp neither bleeds nor rings into the dark around
+// it; and the weight falls with the blur that resampling has added.
 vec4 history_at(vec2 place) {
     const ivec2 pixel = ivec2(floor(place));
     if (!IS_SET(pass.previous_colors) || !inside(pixel, pass.size)) {
@@ -66,17 +74,26 @@ vec4 history_at(vec2 place) {
         return vec4(unpack_light(pass.previous_colors.at[pixel_index(pixel, pass.size)]).rgb, weight);
     }
     const ivec2 corner = ivec2(floor(place - 0.5));
-    const vec4 across = cubic_weights(place.x - 0.5 - float(corner.x));
-    const vec4 down = cubic_weights(place.y - 0.5 - float(corner.y));
+    const vec2 blend = place - 0.5 - vec2(corner);
+    const vec4 across = cubic_weights(blend.x);
+    const vec4 down = cubic_weights(blend.y);
     vec3 sum = vec3(0.0);
     vec3 lowest = vec3(1e30);
+    vec3 highest = vec3(0.0);
     [[unroll]] for (int tap = 0; tap < 16; ++tap) {
-        const ivec2 step = ivec2(tap % 4, tap / 4);
-        const vec3 color = unpack_light(pass.previous_colors.at[pixel_index(clamp_pixel(corner + step - 1, pass.size), pass.size)]).rgb;
-        sum += color * across[step.x] * down[step.y];
-        lowest = min(lowest, color);
+        const ivec2 step = ivec2(tap % 4, tap / 4) - 1;
+        const uint index = pixel_index(clamp_pixel(corner + step, pass.size), pass.size);
+        const vec3 root = sqrt(unpack_light(pass.previous_colors.at[index]).rgb);
+        sum += root * across[step.x + 1] * down[step.y + 1];
+        if (inside(step, uvec2(2u))) {
+            lowest = min(lowest, root);
+            highest = max(highest, root);
+        }
     }
-    return vec4(max(sum, lowest), min(weight, MOVING_SAMPLES));  // Or a bright edge would ring into black
+    const vec3 root = clamp(sum, lowest * RINGING, highest / RINGING);
+    const float contrast = dot(highest - lowest, vec3(1.0)) / (dot(highest + lowest, vec3(1.0)) + 1e-30);
+    const float blur = dot(blend, 1.0 - blend) * contrast;
+    return vec4(root * root, min(weight / (1.0 + weight * blur), MOVING_SAMPLES));
 }
 
 void main() {
@@ -90,7 +107,7 @@ void main() {
     const vec2 offset = pass.is_still != 0u ? vec2(0.0) : pass.motions.at[around.nearest].offset / scale;
     vec4 history = history_at(vec2(pixel) + 0.5 + offset);
     if (pass.is_still == 0u) {
-        const vec3 slack = (around.highest - around.lowest) * pass.tune[2];
+        const vec3 slack = (around.highest - around.lowest) * HISTORY_SLACK;
         const vec3 plausible = clamp(history.rgb, around.lowest - slack, around.highest + slack);
         const float excess = dot(abs(plausible - history.rgb), vec3(1.0)) / (dot(plausible + history.rgb, vec3(1.0)) + 1e-30);
         history = vec4(plausible, history.a / (1.0 + 4.0 * excess * history.a));

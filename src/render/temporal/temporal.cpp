@@ -1,7 +1,6 @@
 #include "render/temporal/temporal.h"
 
 #include "render/temporal/passes.h"
-#include "render/tune.h"
 #include "render_shaders.h"
 
 namespace dapple {
@@ -44,8 +43,7 @@ Picture Reconstructor::resolve(const Context& frame, const GBuffer& gbuffer, con
                                       .input_size = view.size,
                                       .size = to_glm(size),
                                       .jitter = view.jitter,
-                                      .is_still = is_still ? 1U : 0U,
-                                      .tune = {tune("TM", 6), tune("TA", -0.75F), tune("TS", 0.25F), tune("TE", 0.2F)}});
+                                      .is_still = is_still ? 1U : 0U});
     };
     accumulate(radiance, color, 0);
     if (gbuffer.coverage) {
