@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "base/system.h"
+#include "dapple/error.h"
 #include "gpu/frame_graph.h"
 
 namespace dapple {
