@@ -1,13 +1,13 @@
 #pragma once
 
-#include "render/world.h"
+#include "render/device_scene.h"
 
 namespace dapple {
 
 /// What every effect of one real-time frame is given.
 struct Context {
     FrameGraph& graph;
-    const World& world;
+    const DeviceScene& world;
     Tracer& tracer;
     const Settings& settings;
     View view;

@@ -13,14 +13,29 @@ namespace {
 /// Bounce light takes this many frames to settle after the last thing has moved.
 constexpr uint settling_frames = 60;
 
-#define sun_style DenoiserStyle{.name = "sun.denoise", .most_frames = 32, .levels = 2, .tolerance = tune("ST", 1.5F)}
-#define direct_style DenoiserStyle{.name = "direct.denoise", .most_frames = 48, .levels = 4, .tolerance = tune("DT", 2.5F)}
-#define bounce_style DenoiserStyle{.name = "bounce.denoise", .most_frames = 64, .levels = 5, .tolerance = tune("BT", 3.5F), .least_variance = tune("BP", 0.1F)}
-#define specular_style DenoiserStyle{.name = "reflections.denoise", .most_frames = tune("RS", 64), .levels = int(tune("RL", 4)), .tolerance = tune("RT", 3), .least_variance = tune("RP", 0.0F), .glossy = true}
+#define sun_style                                                                            \
+    DenoiserStyle {                                                                          \
+        .name = "sun.denoise", .most_frames = 32, .levels = 2, .tolerance = tune("ST", 1.5F) \
+    }
+#define direct_style                                                                            \
+    DenoiserStyle {                                                                             \
+        .name = "direct.denoise", .most_frames = 48, .levels = 4, .tolerance = tune("DT", 2.5F) \
+    }
+#define bounce_style                                                                             \
+    DenoiserStyle {                                                                              \
+        .name = "bounce.denoise", .most_frames = 64, .levels = 5, .tolerance = tune("BT", 3.5F), \
+        .least_variance = tune("BP", 0.1F)                                                       \
+    }
+#define specular_style                                                                              \
+    DenoiserStyle {                                                                                 \
+        .name = "reflections.denoise", .most_frames = tune("RS", 64), .levels = int(tune("RL", 4)), \
+        .tolerance = tune("RT", 3), .least_variance = tune("RP", 0.0F), .glossy = true              \
+    }
 
 }  // namespace
 
-Context RealtimeFrame::begin(FrameGraph& graph, World& world, const Frame& frame, const Settings& settings, bool changed) {
+Context RealtimeFrame::begin(FrameGraph& graph, DeviceScene& world, const Frame& frame, const Settings& settings,
+                             bool changed) {
     const uvec2 scaled = glm::max(glm::round(vec2(to_glm(frame.size)) * settings.scale), 1.0F);
     View view = world.view_of(frame, {scaled.x, scaled.y});
     view.jitter = jitter_of(frames);
@@ -35,7 +50,10 @@ Context RealtimeFrame::begin(FrameGraph& graph, World& world, const Frame& frame
     }
     previous_settings = settings;
     const Moment moment{frames++, static_cast<uint>(settings.seed) * 0x9E3779B9U};
-    return {graph, world, *world.tracer, settings, view, std::exchange(previous_view, view), moment, moment.frame < changing_until};
+    return {graph,         world,
+            *world.tracer, settings,
+            view,          std::exchange(previous_view, view),
+            moment,        moment.frame < changing_until};
 }
 
 Lighting RealtimeFrame::light(const Context& frame, const GBuffer& gbuffer) {
@@ -55,11 +73,13 @@ Lighting RealtimeFrame::light(const Context& frame, const GBuffer& gbuffer) {
     switch (frame.settings.gi_method) {
         case GiMethod::traced: {
             const Signal earlier = screen.bounce.accumulated();
-            const ScreenLight on_screen = screen_light(frame, gbuffer, lighting.sun_visibility, lighting.direct, ancestors, earlier);
+            const ScreenLight on_screen =
+                screen_light(frame, gbuffer, lighting.sun_visibility, lighting.direct, ancestors, earlier);
             const BounceLight bounce = bounce_light(frame, gbuffer, on_screen, probes, ancestors, earlier);
             lighting.bounce = denoise(screen.bounce, bounce.diffuse, bounce_style);
             if (bounce.specular) {
-                const Reflections glossy = reflections(frame, gbuffer, on_screen, probes, bounce.specular, direct.specular, lighting.bounce);
+                const Reflections glossy =
+                    reflections(frame, gbuffer, on_screen, probes, bounce.specular, direct.specular, lighting.bounce);
                 const Buffer<Ancestor> of_images = reproject(frame, gbuffer, screen.image_ancestors, glossy.distances);
                 lighting.specular = screen.specular.denoise(frame, gbuffer, of_images, glossy.light, specular_style);
             }
@@ -76,7 +96,8 @@ Lighting RealtimeFrame::light(const Context& frame, const GBuffer& gbuffer) {
     return lighting;
 }
 
-Picture RealtimeFrame::render(FrameGraph& graph, World& world, const Frame& request, const Settings& settings, bool changed) {
+Picture RealtimeFrame::render(FrameGraph& graph, DeviceScene& world, const Frame& request, const Settings& settings,
+                              bool changed) {
     const Context frame = begin(graph, world, request, settings, changed);
     const GBuffer gbuffer = render_gbuffer(frame, screen.guides, is_transparent(request));
     const Buffer<uvec2> color = compose(frame, gbuffer, light(frame, gbuffer));

@@ -10,7 +10,7 @@ namespace dapple {
 class RealtimeFrame {
 public:
     /// `changed` says that something that affects light has moved since the last frame.
-    Picture render(FrameGraph& graph, World& world, const Frame& request, const Settings& settings, bool changed);
+    Picture render(FrameGraph& graph, DeviceScene& world, const Frame& request, const Settings& settings, bool changed);
 
 private:
     /// What gives per-pixel history its meaning.
@@ -37,7 +37,7 @@ private:
         Reconstructor reconstructor;
     };
 
-    Context begin(FrameGraph& graph, World& world, const Frame& frame, const Settings& settings, bool changed);
+    Context begin(FrameGraph& graph, DeviceScene& world, const Frame& frame, const Settings& settings, bool changed);
     Lighting light(const Context& frame, const GBuffer& gbuffer);
 
     Screen screen;

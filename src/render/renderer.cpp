@@ -46,7 +46,8 @@ struct Renderer::State {
     /// Coordinates stay as authored unless they are large beside the scene itself, or beside a float's precision.
     [[nodiscard]] bool suits(const dvec3& origin, const dvec3& camera) const {
         const double size = bounds.empty() ? 1 : glm::length(bounds.extent());
-        return glm::distance(origin, nearest_point(camera)) <= std::min(2 * size, std::max(farthest_from_origin, size / 16));
+        return glm::distance(origin, nearest_point(camera)) <=
+               std::min(2 * size, std::max(farthest_from_origin, size / 16));
     }
 
     void build_world(const Pose& pose, const dvec3& camera, const Settings& settings) {
@@ -55,7 +56,7 @@ struct Renderer::State {
         graph.set_features(0);
         // As a float, so that subtracting it from nearby vertices is exact.
         const dvec3 origin = suits(dvec3(0), camera) ? dvec3(0) : dvec3(vec3(nearest_point(camera)));
-        world = std::make_unique<World>(graph, *scene, pose, origin, settings);
+        world = std::make_unique<DeviceScene>(graph, *scene, pose, origin, settings);
     }
 
     /// Brings the world to the frame's moment, and returns whether its lighting may have changed.
@@ -92,7 +93,7 @@ struct Renderer::State {
     Pose current_pose;
     double posed_time = 0;
     Settings last_settings;
-    std::unique_ptr<World> world;
+    std::unique_ptr<DeviceScene> world;
     std::unique_ptr<RealtimeFrame> realtime;
     Display display;
     Picture picture;
@@ -130,7 +131,8 @@ void Renderer::set_scene(std::shared_ptr<const Scene> scene, const Settings& set
     const dvec3 middle = state->bounds.empty() ? dvec3(0) : state->bounds.center();
     state->graph.set_strict(settings.strict);
     state->build_world(state->current_pose,
-                       cameras.empty() ? middle : dvec3(state->current_pose.world_from_node[cameras.front()][3]), settings);
+                       cameras.empty() ? middle : dvec3(state->current_pose.world_from_node[cameras.front()][3]),
+                       settings);
     state->graph.submit();
 }
 

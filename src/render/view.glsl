@@ -10,7 +10,8 @@ bool is_orthographic(View view) {
 
 // The point that is seen at a place in the picture and a depth, in the camera's axes.
 vec3 unproject(View view, vec2 place, float depth) {
-    return vec3((2.0 * place / vec2(view.size) - 1.0) * view.half_extent * (is_orthographic(view) ? 1.0 : depth), depth);
+    return vec3((2.0 * place / vec2(view.size) - 1.0) * view.half_extent * (is_orthographic(view) ? 1.0 : depth),
+                depth);
 }
 
 vec2 project(View view, vec3 point) {

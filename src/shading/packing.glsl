@@ -8,7 +8,8 @@ uvec2 pack_light(vec4 value) {
     const float most = max(max(value.x, value.y), max(value.z, value.w));
     const uint exponent = max(floatBitsToUint(most * 1.0001) >> 23u, 20u);
     const uvec4 steps = uvec4(value * uintBitsToFloat((267u - exponent) << 23u) + 0.5);
-    return uvec2(steps.x | (steps.y << 14u) | (exponent << 28u), steps.z | (steps.w << 14u) | ((exponent >> 4u) << 28u));
+    return uvec2(steps.x | (steps.y << 14u) | (exponent << 28u),
+                 steps.z | (steps.w << 14u) | ((exponent >> 4u) << 28u));
 }
 
 vec4 unpack_light(uvec2 bits) {

@@ -122,12 +122,13 @@ TEST_F(DeviceTest, TheFirstFrameBuildsEveryPipeline) {
     const auto scene = scene_from(room + ceiling_lamp + shiny_things);
     Settings settings;
     settings.probe_budget = 64;
-    World world(graph, *scene, pose_at(*scene, 0), dvec3(0), settings);
+    DeviceScene world(graph, *scene, pose_at(*scene, 0), dvec3(0), settings);
     RealtimeFrame realtime;
     std::vector<std::size_t> counts;
     for (const double time : {0.0, 0.0, 0.1, 0.2}) {
         const bool changed = world.update(graph, pose_at(*scene, time), settings);
-        realtime.render(graph, world, {{16, 16}, viewpoint_of(*scene, camera_nodes(*scene)[0], time)}, settings, changed);
+        realtime.render(graph, world, {{16, 16}, viewpoint_of(*scene, camera_nodes(*scene)[0], time)}, settings,
+                        changed);
         graph.wait();
         counts.push_back(graph.pipeline_count());
     }

@@ -21,8 +21,11 @@ TEST_F(Lighting, EveryLinkOfTheChainGivesTheSameLight) {
     show(room + ceiling_lamp);
     const RadianceImage truth = reference(128);
     const Settings usual = settings;
-    for (const auto& [key, value] : {std::pair("gi.screen.steps", "12"), {"gi.screen.light", "false"}, {"gi.ray_length", "2"},
-                                     {"gi.resolution", "half"}, {"gi.rays", "3"}}) {
+    for (const auto& [key, value] : {std::pair("gi.screen.steps", "12"),
+                                     {"gi.screen.light", "false"},
+                                     {"gi.ray_length", "2"},
+                                     {"gi.resolution", "half"},
+                                     {"gi.rays", "3"}}) {
         settings = usual;
         settings.set(key, value);
         EXPECT_LT(block_error(settle(16), truth), 0.06F) << key;

@@ -13,7 +13,8 @@ std::string switched_lamp(int from, int to) {
         [[lights]]
         type = "point"
         candela = 5
-        position = [-1, 2, 1])", from != 0 ? 2 : 20, to != 0 ? 2 : 20);
+        position = [-1, 2, 1])",
+                                      from != 0 ? 2 : 20, to != 0 ? 2 : 20);
 }
 
 TEST_F(Motion, BounceLightIsWithinATenthFifteenFramesAfterALampIsSwitched) {

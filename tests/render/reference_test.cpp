@@ -34,7 +34,8 @@ TEST_F(Reference, AClosedGlowingBoxSumsTheGeometricSeries) {
 }
 
 TEST_F(Reference, ASquareLampGivesItsFormFactor) {
-    show(darkness + "lights = [{ type = 'rectangle', nits = 3, size = [2, 2], position = [0, 1, 0], rotation = [-90, 0, 0] }]" +
+    show(darkness +
+         "lights = [{ type = 'rectangle', nits = 3, size = [2, 2], position = [0, 1, 0], rotation = [-90, 0, 0] }]" +
          floor_patch);
     const float form_factor = 4 / pi * std::atan(1 / std::numbers::sqrt2_v<float>) / std::numbers::sqrt2_v<float>;
     EXPECT_TRUE(is_near(mean_of(reference(64)), vec3(0.5F * 3 * form_factor), 0.005F));
@@ -47,7 +48,8 @@ TEST_F(Reference, APointLightFallsWithTheSquareOfDistanceAndTheCosine) {
 
 TEST_F(Reference, ASunAndAUniformSkyAddUp) {
     show(R"(environment = { type = "constant", radiance = [1, 2, 3] }
-            lights = [{ type = "sun", lux = 10, direction = [3, -4, 0] }])" + floor_patch);
+            lights = [{ type = "sun", lux = 10, direction = [3, -4, 0] }])" +
+         floor_patch);
     EXPECT_TRUE(is_near(mean_of(reference(16)), 0.5F * (vec3(1, 2, 3) + 8 / pi), 0.003F));
 }
 
@@ -87,7 +89,8 @@ TEST_F(Reference, ARoomLooksTheSameAtAnyScaleAndFarFromTheOrigin) {
         for (Node& node : moved->nodes) {
             ++node.parent;
         }
-        moved->nodes.insert(moved->nodes.begin(), Node{.translation = {shift, 0, -shift}, .scale = {scale, scale, scale}});
+        moved->nodes.insert(moved->nodes.begin(),
+                            Node{.translation = {shift, 0, -shift}, .scale = {scale, scale, scale}});
         moved->lights[0].intensity *= static_cast<float>(scale * scale);
         moved->lights[0].radius *= static_cast<float>(scale);
         show(moved);
@@ -96,8 +99,9 @@ TEST_F(Reference, ARoomLooksTheSameAtAnyScaleAndFarFromTheOrigin) {
 }
 
 TEST_F(Reference, OnlyAModelWithoutItsOwnLightingGetsTheSky) {
-    const std::string glow = "shapes = [{{ type = 'sphere', radius = {}, material = {{ specular = 0, nits = 1 }} }}, "
-                             "{{ type = 'box', material = 'grey' }}]\ncameras = [{{ position = [0, 5, 0], direction = [0, 1, 1] }}]";
+    const std::string glow =
+        "shapes = [{{ type = 'sphere', radius = {}, material = {{ specular = 0, nits = 1 }} }}, "
+        "{{ type = 'box', material = 'grey' }}]\ncameras = [{{ position = [0, 5, 0], direction = [0, 1, 1] }}]";
     show(fmt::format(fmt::runtime(glow), 0.02));
     EXPECT_GT(mean_of(reference(1)).b, 0.01F);
     show(fmt::format(fmt::runtime(glow), 0.6));

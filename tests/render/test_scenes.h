@@ -84,8 +84,8 @@ inline testing::AssertionResult is_near(vec3 value, vec3 wanted, float share) {
     if (glm::all(glm::lessThanEqual(glm::abs(value - wanted), wanted * share))) {
         return testing::AssertionSuccess();
     }
-    return testing::AssertionFailure() << fmt::format("{} {} {} is not within {}% of {} {} {}", value.x, value.y, value.z,
-                                                      100 * share, wanted.x, wanted.y, wanted.z);
+    return testing::AssertionFailure() << fmt::format("{} {} {} is not within {}% of {} {} {}", value.x, value.y,
+                                                      value.z, 100 * share, wanted.x, wanted.y, wanted.z);
 }
 
 /// Renders through the public API, from the scene's first camera. All tests share one device and its pipelines.

@@ -27,8 +27,10 @@ void main() {
         const vec3 direction = basis_around(surface.bsdf.normal) * cosine_direction(u.xy) * side;
         const float spacing = local_spacing(pass.probe_grid.at[0], pass.probe_resolution, surface.lifted.xyz);
         if (dot(direction, surface.bsdf.face) * side > 0.0) {
-            const float reach = pass.ray_length > 0.0 ? min(pass.ray_length * spacing, UNLIMITED_REACH) : UNLIMITED_REACH;
-            ray = leaving_ray(surface.lifted, surface.bsdf.face, direction, reach, gather_flags(scramble(tiled_index(), turn)));
+            const float reach =
+                pass.ray_length > 0.0 ? min(pass.ray_length * spacing, UNLIMITED_REACH) : UNLIMITED_REACH;
+            ray = leaving_ray(surface.lifted, surface.bsdf.face, direction, reach,
+                              gather_flags(scramble(tiled_index(), turn)));
         }
         if (VARIANT == BOUNCE_MARCHES && ray.reach > 0.0 && side > 0.0 && IS_SET(pass.screen.pixels)) {
             const float depth = 1.0 / pass.surfaces.guides.at[pixel_index(pixel, pass.surfaces.size)].inverse_depth;

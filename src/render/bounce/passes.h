@@ -17,7 +17,7 @@ struct RayGrid {
 const uint BOUNCE_MARCHES = 1u;  // A VARIANT
 
 struct BounceAim {
-    Surfaces surfaces;
+    GBufferTable surfaces;
     ScreenTable screen;
     IN(ProbeGrid) probe_grid;
     OUT(Ray) rays;
@@ -29,7 +29,7 @@ struct BounceAim {
 };
 
 struct BounceResolve {
-    Surfaces surfaces;
+    GBufferTable surfaces;
     GatheredTable gathered;
     IN(Ray) rays;
     IN(uint) marched;  // May be null

@@ -25,7 +25,8 @@ vec3 reflected_light(ivec2 pixel, uint index) {
         light += albedo * signal_at(pass.bounce, index);
     }
     if (shows(COMPOSE_REFLECTIONS) && HAS(SPECULAR)) {
-        light += specular_albedo(surface.bsdf, surface.wo) * signal_at(pass.specular, index) + sunlit.specular * sunlight;
+        light +=
+            specular_albedo(surface.bsdf, surface.wo) * signal_at(pass.specular, index) + sunlit.specular * sunlight;
     }
     return IS_SET(pass.surfaces.throughputs) ? light * unpack_reflectance(pass.surfaces.throughputs.at[index]) : light;
 }

@@ -14,7 +14,7 @@ const uint COMPOSE_OCCLUSION = 8u;  // Alone: `bounce` as it is
 
 // Any signal but `bounce` may be null.
 struct Compose {
-    Surfaces surfaces;
+    GBufferTable surfaces;
     IN(uvec2) sun_visibility;
     IN(uvec2) direct;
     IN(uvec2) bounce;

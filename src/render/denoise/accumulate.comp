@@ -23,8 +23,9 @@ Nearby survey(ivec2 pixel, float middle) {
     const uvec2 size = pass.surfaces.size;
     [[unroll]] for (int line = 0; line < 4; ++line) {
         const ivec2 step = ivec2(line % 3, line / 3) - 1;
-        const vec2 ends = vec2(luminance(unpack_light(pass.noisy.at[pixel_index(clamp_pixel(pixel + step, size), size)]).rgb),
-                               luminance(unpack_light(pass.noisy.at[pixel_index(clamp_pixel(pixel - step, size), size)]).rgb));
+        const vec2 ends =
+            vec2(luminance(unpack_light(pass.noisy.at[pixel_index(clamp_pixel(pixel + step, size), size)]).rgb),
+                 luminance(unpack_light(pass.noisy.at[pixel_index(clamp_pixel(pixel - step, size), size)]).rgb));
         const float excess = middle - clamp(middle, min(ends.x, ends.y), max(ends.x, ends.y));
         nearby.mean += (ends.x + ends.y) / 9.0;
         nearby.spread += dot(ends, ends) / 9.0;

@@ -6,11 +6,13 @@
 
 namespace dapple {
 
-Buffer<Ancestor> reproject(const Context& frame, const GBuffer& gbuffer, History<Ancestor>& ancestors, const Buffer<float>& distances) {
+Buffer<Ancestor> reproject(const Context& frame, const GBuffer& gbuffer, History<Ancestor>& ancestors,
+                           const Buffer<float>& distances) {
     ancestors.advance(frame.graph, gbuffer.size.area());
-    frame.graph.compute("reproject", {shaders::denoise_reproject, distances ? DENOISE_GLOSSY : 0}, gbuffer.size,
-                        DenoiseReproject{read(gbuffer), read(gbuffer.previous_guides), read(distances), read(ancestors.previous),
-                                         write(ancestors.current), frame.view, frame.previous_view});
+    frame.graph.compute(
+        "reproject", {shaders::denoise_reproject, distances ? DENOISE_GLOSSY : 0}, gbuffer.size,
+        DenoiseReproject{read(gbuffer), read(gbuffer.previous_guides), read(distances), read(ancestors.previous),
+                         write(ancestors.current), frame.view, frame.previous_view});
     return ancestors.current;
 }
 
@@ -52,15 +54,14 @@ Signal Denoiser::denoise(const Context& frame, const GBuffer& gbuffer, const Buf
                                     .trend = write(trend.current),
                                     .estimate = write(estimate),
                                     .most_frames = std::max(style.most_frames * frame.settings.denoiser_history, 1.0F),
-.least_variance = style.least_variance,
-.frame = frame.moment.frame});
+                                    .least_variance = style.least_variance,
+                                    .frame = frame.moment.frame});
 
     const float tolerance = style.tolerance * frame.settings.denoiser_strength;
     for (int level = 0; level < std::min(style.levels, frame.settings.denoiser_levels); ++level) {
         const Signal filtered = graph.transient<uvec2>(area);
         graph.compute(style.name, {shaders::denoise_filter, style.glossy ? DENOISE_GLOSSY : 0}, gbuffer.size,
-                      DenoiseFilter{read(gbuffer), read(estimate), write(filtered), 1 << level,
-                                    tolerance});
+                      DenoiseFilter{read(gbuffer), read(estimate), write(filtered), 1 << level, tolerance});
         estimate = filtered;
     }
     return estimate;

@@ -9,14 +9,15 @@ namespace dapple {
 using Signal = Buffer<uvec2>;
 
 /// Where each surface was a frame ago. Given the distances to what they reflect: where the reflections were.
-Buffer<Ancestor> reproject(const Context& frame, const GBuffer& gbuffer, History<Ancestor>& ancestors, const Buffer<float>& distances = {});
+Buffer<Ancestor> reproject(const Context& frame, const GBuffer& gbuffer, History<Ancestor>& ancestors,
+                           const Buffer<float>& distances = {});
 
 /// What suits one kind of light.
 struct DenoiserStyle {
     std::string_view name;
     float most_frames = 0;
-    int levels = 0;  ///< Each doubles the filter's reach
-    float tolerance = 0;  ///< Standard errors by which blended pixels may differ
+    int levels = 0;            ///< Each doubles the filter's reach
+    float tolerance = 0;       ///< Standard errors by which blended pixels may differ
     float least_variance = 0;  ///< Assumed of a sample, as a share of the mean's square
     bool glossy = false;
 };
@@ -25,8 +26,8 @@ struct DenoiserStyle {
 class Denoiser {
 public:
     /// An empty signal gives an empty one, and drops the history.
-    Signal denoise(const Context& frame, const GBuffer& gbuffer, const Buffer<Ancestor>& ancestors,
-                   const Signal& noisy, const DenoiserStyle& style);
+    Signal denoise(const Context& frame, const GBuffer& gbuffer, const Buffer<Ancestor>& ancestors, const Signal& noisy,
+                   const DenoiserStyle& style);
 
     /// The mean over the frames so far, before spatial filtering.
     [[nodiscard]] const Signal& accumulated() const { return light.current; }

@@ -17,7 +17,8 @@ void main() {
     }
     vec3 around = vec3(0.0);
     [[unroll]] for (int tap = 0; tap < 9; ++tap) {
-        around += pass.sums.at[pixel_index(clamp_pixel(this_pixel() + ivec2(tap % 3, tap / 3) - 1, pass.tiles), pass.tiles)];
+        around +=
+            pass.sums.at[pixel_index(clamp_pixel(this_pixel() + ivec2(tap % 3, tap / 3) - 1, pass.tiles), pass.tiles)];
     }
     const uint index = pixel_index(this_pixel(), pass.tiles);
     pass.changes.at[index] = smoothstep(1.5, 3.5, max(standard_errors(pass.sums.at[index]), standard_errors(around)));

@@ -19,7 +19,7 @@ BUFFER_OF(Ancestor, 4);
 const uint DENOISE_GLOSSY = 1u;  // A VARIANT
 
 struct DenoiseReproject {
-    Surfaces surfaces;
+    GBufferTable surfaces;
     IN(Guide) previous_guides;
     IN(float) distances;  // Glossy only: to what is reflected
     IN(Ancestor) previous_ancestors;
@@ -31,7 +31,7 @@ struct DenoiseReproject {
 // A history is two buffers. `light` has the mean colour and the deviation of one sample's luminance, by pack_light().
 // `trend` has the number of frames in its low byte, and above it a float: the luminance of the last few frames.
 struct DenoiseAccumulate {
-    Surfaces surfaces;
+    GBufferTable surfaces;
     IN(uvec2) noisy;
     IN(Ancestor) ancestors;
     IN(uvec2) previous_light;
@@ -60,7 +60,7 @@ struct DenoiseFindChanges {
 };
 
 struct DenoiseFilter {
-    Surfaces surfaces;
+    GBufferTable surfaces;
     IN(uvec2) estimate;
     OUT(uvec2) filtered;
     int step;

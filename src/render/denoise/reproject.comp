@@ -21,7 +21,8 @@ vec2 image_parallax(ivec2 pixel, Guide guide) {
     float bend = 0.0;
     [[unroll]] for (int axis = 0; axis < 2; ++axis) {
         const ivec2 next = clamp_pixel(pixel + ivec2(1 - axis, axis), size);
-        bend = max(bend, distance(normal.xyz, unpackSnorm4x8(pass.surfaces.guides.at[pixel_index(next, size)].normal).xyz));
+        bend = max(bend,
+                   distance(normal.xyz, unpackSnorm4x8(pass.surfaces.guides.at[pixel_index(next, size)].normal).xyz));
     }
     const float depth = 1.0 / guide.inverse_depth;
     const float reflected = min(pass.distances.at[pixel_index(pixel, size)], 100.0 * depth);
@@ -30,7 +31,8 @@ vec2 image_parallax(ivec2 pixel, Guide guide) {
     const vec2 place = vec2(pixel.x, uint(pixel.y) % pass.view.size.y) + 0.5;
     const vec3 travel = pass.view.origin - pass.previous_view.origin;
     const vec3 on_surface = (pass.view.axes * unproject(pass.view, place, depth) + travel) * pass.previous_view.axes;
-    const vec3 in_image = (pass.view.axes * unproject(pass.view, place, depth + behind) + travel) * pass.previous_view.axes;
+    const vec3 in_image =
+        (pass.view.axes * unproject(pass.view, place, depth + behind) + travel) * pass.previous_view.axes;
     const vec2 parallax = project(pass.previous_view, in_image) - project(pass.previous_view, on_surface);
     return clamp(travel == vec3(0.0) ? vec2(0.0) : parallax, -1e4, 1e4) * (1.0 - smoothstep(0.2, 0.6, normal.w));
 }
@@ -100,7 +102,8 @@ void main() {
                                      unpackHalf2x16(pass.surfaces.slopes.at[index]), unpackSnorm4x8(guide.normal).xyz,
                                      pixel.y < int(pass.view.size.y) ? 0 : int(pass.view.size.y));
         if (sought.inverse_depth > 0.0) {
-            ancestor = find(sought, sought.place + (VARIANT == DENOISE_GLOSSY ? image_parallax(pixel, guide) : vec2(0.0)));
+            ancestor =
+                find(sought, sought.place + (VARIANT == DENOISE_GLOSSY ? image_parallax(pixel, guide) : vec2(0.0)));
         }
     }
     pass.ancestors.at[index] = ancestor;

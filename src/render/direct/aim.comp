@@ -16,12 +16,15 @@ Candidate draw(Surface surface, vec3 diffuse_color, vec3 specular_color, uint fr
     const Bsdf bsdf = surface.bsdf;
     const vec3 u = screen_noise(this_pixel(), frame, scramble(2u, pass.moment.seed));
     const float u_group = white_noise(scramble(tiled_index(), frame + pass.moment.seed)).x;
-    const LightSample light = sample_lights(pass.world, receiver_at(surface.lifted.xyz, bsdf), pass.first_sun, u, u_group);
+    const LightSample light =
+        sample_lights(pass.world, receiver_at(surface.lifted.xyz, bsdf), pass.first_sun, u, u_group);
     const BsdfValue value = evaluate_bsdf(bsdf, surface.wo, light.direction);
     const float plain = dot(bsdf.face, light.direction) > 0.0 ? max(dot(bsdf.normal, light.direction), 0.0) / PI : 0.0;
-    const float share = is_glossy(bsdf, pass.glossy_roughness) ? mis_weight(light.pdf, value.specular_pdf) : light.peak_share;
-    return Candidate(light, light.light * light.peak_share * demodulate(value.diffuse, plain, diffuse_color),
-                     HAS(SPECULAR) ? light.light * share * demodulate(value.specular, plain, specular_color) : vec3(0.0));
+    const float share =
+        is_glossy(bsdf, pass.glossy_roughness) ? mis_weight(light.pdf, value.specular_pdf) : light.peak_share;
+    return Candidate(
+        light, light.light * light.peak_share * demodulate(value.diffuse, plain, diffuse_color),
+        HAS(SPECULAR) ? light.light * share * demodulate(value.specular, plain, specular_color) : vec3(0.0));
 }
 
 void main() {
@@ -37,7 +40,8 @@ void main() {
         for (uint drawn = 0u; drawn < pass.candidates; ++drawn) {
             const uint frame = pass.moment.frame * pass.candidates + drawn;
             const Candidate candidate = draw(surface, diffuse_color, specular_color, frame);
-            const float worth = luminance(candidate.diffuse * (diffuse_color + 0.05) + candidate.specular * specular_color);
+            const float worth =
+                luminance(candidate.diffuse * (diffuse_color + 0.05) + candidate.specular * specular_color);
             sum += worth;
             if (white_noise(scramble(tiled_index(), frame + pass.moment.seed)).y * sum < worth) {
                 kept = candidate;

@@ -15,7 +15,8 @@ DirectLight direct_light(const Context& frame, const GBuffer& gbuffer) {
         return {};
     }
     const std::size_t area = gbuffer.size.area();
-    DirectLight light{graph.transient<uvec2>(area), (graph.features() & SPECULAR) != 0 ? graph.transient<uvec2>(area) : Signal()};
+    DirectLight light{graph.transient<uvec2>(area),
+                      (graph.features() & SPECULAR) != 0 ? graph.transient<uvec2>(area) : Signal()};
     const RayQueue queue{.rays = graph.transient<Ray>(gpu::tiled_count(gbuffer.size))};
     graph.compute("direct.aim", shaders::direct_aim, gbuffer.size,
                   DirectAim{.world = read(frame.world),

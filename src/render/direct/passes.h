@@ -10,7 +10,7 @@ SHARED_BEGIN
 
 struct DirectAim {
     WorldTables world;
-    Surfaces surfaces;
+    GBufferTable surfaces;
     OUT(Ray) rays;
     OUT(uvec2) diffuse;
     OUT(uvec2) specular;

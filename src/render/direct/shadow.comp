@@ -1,5 +1,5 @@
-#include "gpu/pixel_pass.glsl"
 #include "geometry/features.h"
+#include "gpu/pixel_pass.glsl"
 #include "render/direct/passes.h"
 #include "shading/packing.glsl"
 

@@ -34,7 +34,8 @@ Buffer<uint> Display::develop(FrameGraph& graph, const Picture& picture, const S
     const Buffer<float> metered = stops ? stops : graph.filled<float>(1);
     Buffer<uint> pixels = graph.transient<uint>(picture.size.area());
     graph.compute("tone_map", {shaders::display_tone_map, static_cast<uint>(curve)}, picture.size,
-                  DisplayToneMap{read(picture.pixels), read(metered), write(pixels), to_glm(picture.size), is_light ? settings.exposure : 0});
+                  DisplayToneMap{read(picture.pixels), read(metered), write(pixels), to_glm(picture.size),
+                                 is_light ? settings.exposure : 0});
     return pixels;
 }
 

@@ -7,13 +7,16 @@
 namespace dapple {
 
 GatheredTable read(const Gathered& gathered) {
-    return {read(gathered.hits),          read(gathered.light_transmittance),
-            read(gathered.probe_blocked), read(gathered.glass_transmittance),
-            write(gathered.probes->asked_at), gathered.probes->round};
+    return {read(gathered.hits),
+            read(gathered.light_transmittance),
+            read(gathered.probe_blocked),
+            read(gathered.glass_transmittance),
+            write(gathered.probes->asked_at),
+            gathered.probes->round};
 }
 
-Gathered gather(const Context& frame, const Probes& probes, const ScreenLight& screen, const RayQueue& queue, const Buffer<Hit>& hits,
-                const GatherNames& names, const Buffer<RayOrigin>& origins) {
+Gathered gather(const Context& frame, const Probes& probes, const ScreenLight& screen, const RayQueue& queue,
+                const Buffer<Hit>& hits, const GatherNames& names, const Buffer<RayOrigin>& origins) {
     FrameGraph& graph = frame.graph;
     const std::size_t capacity = queue.rays.count;
     const auto queue_if = [&](uint features) {

@@ -23,7 +23,7 @@ struct GatherNames {
 };
 
 /// Lights the hits of rays that were aimed with gather_flags(). Glossy rays come with their origins.
-Gathered gather(const Context& frame, const Probes& probes, const ScreenLight& screen, const RayQueue& queue, const Buffer<Hit>& hits,
-                const GatherNames& names, const Buffer<RayOrigin>& origins = {});
+Gathered gather(const Context& frame, const Probes& probes, const ScreenLight& screen, const RayQueue& queue,
+                const Buffer<Hit>& hits, const GatherNames& names, const Buffer<RayOrigin>& origins = {});
 
 }  // namespace dapple

@@ -121,6 +121,7 @@ void main() {
         pass.light_rays.at[index] = light_ray;
     }
     if (HAS(TRANSMISSION)) {
-        pass.glass_rays.at[index] = Ray(ray.origin, hit.instance == ABSENT ? ray.reach : hit.distance, ray.direction, MASK_GLASS);
+        pass.glass_rays.at[index] =
+            Ray(ray.origin, hit.instance == ABSENT ? ray.reach : hit.distance, ray.direction, MASK_GLASS);
     }
 }

@@ -27,7 +27,7 @@ bool has_mirror_or_glass(const Geometry& geometry) {
 
 }  // namespace
 
-Surfaces read(const GBuffer& gbuffer) {
+GBufferTable read(const GBuffer& gbuffer) {
     return {read(gbuffer.guides),   read(gbuffer.slopes),      read(gbuffer.motions),
             read(gbuffer.points),   read(gbuffer.views),       read(gbuffer.bsdfs),
             read(gbuffer.emission), read(gbuffer.throughputs), to_glm(gbuffer.size)};
@@ -54,7 +54,8 @@ GBuffer render_gbuffer(const Context& frame, History<Guide>& guides, bool transp
 
     RayQueue queue{.rays = graph.transient<Ray>(gpu::tiled_count(layer)), .coherent = true};
     Buffer<Sightline> sightlines;
-    graph.compute("visibility.aim", shaders::gbuffer_aim, layer, GBufferAim{write(queue.rays), frame.view, frame.moment});
+    graph.compute("visibility.aim", shaders::gbuffer_aim, layer,
+                  GBufferAim{write(queue.rays), frame.view, frame.moment});
 
     for (int bounce = 0; bounce <= bounces; ++bounce) {
         const Buffer<Hit> hits = frame.tracer.closest(graph, bounce == 0 ? "visibility.trace" : "mirrors.trace", queue);

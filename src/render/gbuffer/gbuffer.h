@@ -19,7 +19,7 @@ struct GBuffer {
     Buffer<uvec2> coverage;  ///< White where the camera sees a surface, if the background is transparent
 };
 
-Surfaces read(const GBuffer& gbuffer);
+GBufferTable read(const GBuffer& gbuffer);
 
 /// Fills a visibility buffer with camera rays, and resolves it into surfaces and their motion.
 GBuffer render_gbuffer(const Context& frame, History<Guide>& guides, bool transparent);

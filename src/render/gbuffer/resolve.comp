@@ -23,7 +23,8 @@ void add_emission(Sightline line, vec3 light) {
     if (FROM_CAMERA) {
         pass.emission.at[line.target] = pack_light(light);
     } else if (light != vec3(0.0)) {
-        pass.emission.at[line.target] = pack_light(unpack_light(pass.emission.at[line.target]).rgb + light * line.throughput);
+        pass.emission.at[line.target] =
+            pack_light(unpack_light(pass.emission.at[line.target]).rgb + light * line.throughput);
     }
 }
 
@@ -130,7 +131,8 @@ void main() {
     if (HAS(TRANSMISSION) && line.medium != ABSENT) {
         line.throughput *= exp(-absorption_of(pass.world.materials, line.medium) * hit.distance);
     }
-    const float depth_per_metre = is_orthographic(pass.view) ? 1.0 : 1.0 / length(unproject(pass.view, place_of(line), 1.0));
+    const float depth_per_metre =
+        is_orthographic(pass.view) ? 1.0 : 1.0 / length(unproject(pass.view, place_of(line), 1.0));
     line.travelled += hit.distance * depth_per_metre;
     line.depth = max(line.depth + hit.distance * depth_per_metre * line.flatness, 1e-20);
 

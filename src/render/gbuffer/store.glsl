@@ -42,7 +42,8 @@ Motion motion_of(Sightline line, float depth, vec3 shift, float parallax) {
 
 void store_nothing(Sightline line) {
     pass.guides.at[line.target] = Guide(0.0, 0u);
-    pass.motions.at[line.target] = line.flatness < 1.0 ? motion_of(line, line.depth, vec3(0.0), 1.0) : motion_of(line, 1.0, vec3(0.0), 0.0);
+    pass.motions.at[line.target] =
+        line.flatness < 1.0 ? motion_of(line, line.depth, vec3(0.0), 1.0) : motion_of(line, 1.0, vec3(0.0), 0.0);
 }
 
 // `axes` are the camera's right and down, as the line has carried them here.
@@ -50,7 +51,8 @@ void store_surface(Sightline line, mat2x3 axes, HitSurface surface, Bsdf bsdf, v
     const uint index = line.target;
     pass.guides.at[index] = Guide(1.0 / line.depth, packSnorm4x8(vec4(bsdf.normal, bsdf.roughness)));
     pass.points.at[index] = lifted_point(surface, bsdf.face);
-    pass.views.at[index] = (pack_direction(wo) & ~(REFLECTION_TAKEN | REFRACTION_TAKEN | SEEN_INDIRECTLY)) | taken | (FROM_CAMERA ? 0u : SEEN_INDIRECTLY);
+    pass.views.at[index] = (pack_direction(wo) & ~(REFLECTION_TAKEN | REFRACTION_TAKEN | SEEN_INDIRECTLY)) | taken |
+                           (FROM_CAMERA ? 0u : SEEN_INDIRECTLY);
     store_bsdf(pass.bsdfs, index, layer_area() * (LAYERED ? 2u : 1u), bsdf);
     if (LAYERED) {
         pass.throughputs.at[index] = pack_reflectance(line.throughput);

@@ -13,11 +13,11 @@ struct Surface {
     bool refraction_taken;
 };
 
-bool has_surface(Surfaces surfaces, ivec2 pixel) {
+bool has_surface(GBufferTable surfaces, ivec2 pixel) {
     return inside(pixel, surfaces.size) && surfaces.guides.at[pixel_index(pixel, surfaces.size)].inverse_depth > 0.0;
 }
 
-Surface surface_at(Surfaces surfaces, ivec2 pixel) {
+Surface surface_at(GBufferTable surfaces, ivec2 pixel) {
     const uint index = pixel_index(pixel, surfaces.size);
     const uint view = surfaces.views.at[index];
     Surface surface;

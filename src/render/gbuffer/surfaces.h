@@ -28,7 +28,7 @@ const uint REFLECTION_TAKEN = 1u;
 const uint REFRACTION_TAKEN = 2u;
 const uint SEEN_INDIRECTLY = 0x10000u;
 
-struct Surfaces {
+struct GBufferTable {
     IN(Guide) guides;
     IN(uint) slopes;  // Two half floats: the change in inverse depth per pixel, as a share of it
     IN(Motion) motions;

@@ -19,10 +19,11 @@ BounceLight trace_occlusion(const Context& frame, const GBuffer& gbuffer, const 
     const std::size_t area = gbuffer.size.area();
     const bool reflects = variant == OCCLUSION_OF_ENVIRONMENT && (graph.features() & SPECULAR) != 0;
     BounceLight light{graph.transient<uvec2>(area), reflects ? graph.transient<uvec2>(area) : Signal()};
-    graph.compute("occlusion.resolve", {shaders::occlusion_resolve, variant}, gbuffer.size,
-                  OcclusionResolve{read(gbuffer), read(frame.world.lights), read(queue.rays), read(blocked), read(highlights),
-                                   write(light.diffuse), write(light.specular), frame.moment, first_sampled_sun(frame.world),
-                                   frame.settings.occlusion_intensity, frame.settings.glossy_roughness});
+    graph.compute(
+        "occlusion.resolve", {shaders::occlusion_resolve, variant}, gbuffer.size,
+        OcclusionResolve{read(gbuffer), read(frame.world.lights), read(queue.rays), read(blocked), read(highlights),
+                         write(light.diffuse), write(light.specular), frame.moment, first_sampled_sun(frame.world),
+                         frame.settings.occlusion_intensity, frame.settings.glossy_roughness});
     return light;
 }
 

@@ -9,7 +9,7 @@
 SHARED_BEGIN
 
 struct OcclusionAim {
-    Surfaces surfaces;
+    GBufferTable surfaces;
     OUT(Ray) rays;
     Moment moment;
     float radius;
@@ -19,7 +19,7 @@ struct OcclusionAim {
 const uint OCCLUSION_OF_ENVIRONMENT = 1u;
 
 struct OcclusionResolve {
-    Surfaces surfaces;
+    GBufferTable surfaces;
     LightTable lights;
     IN(Ray) rays;
     IN(uint) blocked;

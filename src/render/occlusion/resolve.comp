@@ -9,9 +9,10 @@ vec3 reflected_environment() {
     const Surface surface = surface_at(pass.surfaces, this_pixel());
     const vec3 u = screen_noise(this_pixel(), pass.moment.frame, scramble(4u, pass.moment.seed));
     const BsdfSample glossy = sample_specular(surface.bsdf, surface.wo, u);
-    const vec3 sky = is_glossy(surface.bsdf, pass.glossy_roughness)
-                         ? environment_along(pass.lights, pass.first_sun, glossy.direction, glossy.sharp ? 0.0 : glossy.pdf)
-                         : environment_without_peaks(pass.lights.environment, glossy.direction);
+    const vec3 sky =
+        is_glossy(surface.bsdf, pass.glossy_roughness)
+            ? environment_along(pass.lights, pass.first_sun, glossy.direction, glossy.sharp ? 0.0 : glossy.pdf)
+            : environment_without_peaks(pass.lights.environment, glossy.direction);
     return sky * demodulate(glossy.weight, 1.0, specular_albedo(surface.bsdf, surface.wo));
 }
 

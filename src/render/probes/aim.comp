@@ -23,7 +23,8 @@ void main() {
     const ivec4 probe = probe_in_slot(pass.grid.at[0], pass.resolution, slot);
     const uint key = scramble(slot, pass.key);
     const vec3 u = white_noise(key);
-    const vec3 spoke = on_sphere(vec2((float(number) + 0.5) / float(pass.rays_per_probe), float(number) * 0.618034 + u.z));
-    pass.rays.at[index] = Ray(probe_position(probe.xyz, probe.w), UNLIMITED_REACH, basis_around(on_sphere(u.xy)) * spoke,
-                              gather_flags(scramble(number, key)));
+    const vec3 spoke =
+        on_sphere(vec2((float(number) + 0.5) / float(pass.rays_per_probe), float(number) * 0.618034 + u.z));
+    pass.rays.at[index] = Ray(probe_position(probe.xyz, probe.w), UNLIMITED_REACH,
+                              basis_around(on_sphere(u.xy)) * spoke, gather_flags(scramble(number, key)));
 }

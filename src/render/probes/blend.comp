@@ -57,6 +57,7 @@ void main() {
         pass.faces.at[slot * PROBE_FACES + face] = pack_light(mix(earlier, newest, rate));
         brightness += vec2(luminance(earlier), luminance(newest));
     }
-    const bool disturbed = pass.changing != 0u && abs(brightness.x - brightness.y) > DISTURBANCE * (brightness.x + brightness.y);
+    const bool disturbed =
+        pass.changing != 0u && abs(brightness.x - brightness.y) > DISTURBANCE * (brightness.x + brightness.y);
     pass.updates.at[slot] = disturbed ? 1u : updates;
 }

@@ -44,7 +44,9 @@ void main() {
         const Ray ray = pass.rays.at[surveyed_ray(turn)];
         const Hit hit = pass.hits.at[surveyed_ray(turn)];
         if (ray.reach > 0.0) {
-            const vec3 end = ray.origin + ray.direction * (hit.instance != ABSENT ? hit.distance : (ray.reach < UNLIMITED_REACH ? ray.reach : 0.0));
+            const vec3 end =
+                ray.origin + ray.direction * (hit.instance != ABSENT ? hit.distance
+                                                                     : (ray.reach < UNLIMITED_REACH ? ray.reach : 0.0));
             spread += vec2(log2(max(largest(abs(end - center)), 1e-12)), 1.0);
         }
     }

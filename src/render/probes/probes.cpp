@@ -56,8 +56,9 @@ void Probes::fit(const Context& frame, const RayQueue& rays, const Buffer<Hit>& 
 
 Buffer<uvec2> Probes::sort(FrameGraph& graph) {
     Buffer<uvec2> masks = graph.filled<uvec2>(divide_up<std::size_t>(keys.count, 32));
-    graph.compute("probes.schedule", shaders::probes_sort, Threads{keys.count},
-                  ProbesSort{read(grid), write(keys), write(updates), write(asked_at), write(masks), resolution, round});
+    graph.compute(
+        "probes.schedule", shaders::probes_sort, Threads{keys.count},
+        ProbesSort{read(grid), write(keys), write(updates), write(asked_at), write(masks), resolution, round});
     return masks;
 }
 

@@ -27,7 +27,8 @@ uint probe_slot(uvec3 wrapped, int level, uint resolution) {
 
 // The cell and level that a slot stands for now.
 ivec4 probe_in_slot(ProbeGrid grid, uint resolution, uint slot) {
-    const uvec4 digits = uvec4(slot) / uvec4(1u, resolution, resolution * resolution, resolution * resolution * resolution);
+    const uvec4 digits =
+        uvec4(slot) / uvec4(1u, resolution, resolution * resolution, resolution * resolution * resolution);
     const int level = grid.finest_level + int((digits.w - uint(grid.finest_level)) % CASCADES);
     const ivec3 first = ivec3(ceil(grid.center / spacing_of(level) - LATTICE_SHIFT - 0.5 * float(resolution)));
     return ivec4(first + ivec3(wrap_cell(ivec3(digits.xyz % resolution) - first, resolution)), level);

@@ -5,7 +5,7 @@
 PARAMETERS(ReferenceAverage);
 
 void main() {
-    const Batch batch = pass.batch;
+    const PathBatch batch = pass.batch;
     if (thread_index() >= batch.pixels) {
         return;
     }

@@ -8,7 +8,7 @@
 SHARED_BEGIN
 
 // Some samples of some pixels. Its paths are numbered pixel by pixel.
-struct Batch {
+struct PathBatch {
     uint first_pixel;
     uint pixels;
     uint first_sample;
@@ -37,7 +37,7 @@ BUFFER_OF(PendingLight, 16);
 struct ReferenceStart {
     OUT(Ray) rays;
     View view;
-    Batch batch;
+    PathBatch batch;
 };
 
 const uint REFERENCE_FIRST_BOUNCE = 1u;  // A VARIANT
@@ -56,7 +56,7 @@ struct ReferenceScatter {
     OUT(PendingLight) pending;
     OUT(vec4) radiance;
     View view;
-    Batch batch;
+    PathBatch batch;
     uint bounce;
     uint transparent;
 };
@@ -71,7 +71,7 @@ struct ReferenceAddLight {
 struct ReferenceAverage {
     IN(vec4) radiance;
     OUT(vec4) picture;
-    Batch batch;
+    PathBatch batch;
 };
 
 SHARED_END

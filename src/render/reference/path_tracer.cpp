@@ -21,7 +21,8 @@ RayQueue empty_queue(FrameGraph& graph, std::size_t capacity) {
     return {graph.transient<Ray>(capacity), graph.filled<uint>(1)};
 }
 
-Buffer<vec4> trace_batch(FrameGraph& graph, World& world, const View& view, const Batch& batch, bool transparent) {
+Buffer<vec4> trace_batch(FrameGraph& graph, DeviceScene& world, const View& view, const PathBatch& batch,
+                         bool transparent) {
     uint alive = batch.pixels * batch.samples;
     const Buffer<vec4> radiance = graph.transient<vec4>(alive);
     RayQueue queue{graph.transient<Ray>(alive), graph.filled<uint>(1, alive), true};
@@ -68,7 +69,7 @@ Buffer<vec4> trace_batch(FrameGraph& graph, World& world, const View& view, cons
 
 }  // namespace
 
-Picture path_trace(FrameGraph& graph, World& world, const Frame& frame, const Settings& settings,
+Picture path_trace(FrameGraph& graph, DeviceScene& world, const Frame& frame, const Settings& settings,
                    const Progress& progress) {
     const View view = world.view_of(frame, frame.size);
     const Picture picture{frame.size, graph.transient<vec4>(frame.size.area())};
@@ -80,11 +81,11 @@ Picture path_trace(FrameGraph& graph, World& world, const Frame& frame, const Se
 
     for (uint first_sample = 0; first_sample < samples; first_sample += batch_samples) {
         for (uint first_pixel = 0; first_pixel < pixels; first_pixel += batch_pixels) {
-            const Batch batch{.first_pixel = first_pixel,
-                              .pixels = std::min(batch_pixels, pixels - first_pixel),
-                              .first_sample = first_sample,
-                              .samples = std::min(batch_samples, samples - first_sample),
-                              .seed = static_cast<uint>(settings.seed)};
+            const PathBatch batch{.first_pixel = first_pixel,
+                                  .pixels = std::min(batch_pixels, pixels - first_pixel),
+                                  .first_sample = first_sample,
+                                  .samples = std::min(batch_samples, samples - first_sample),
+                                  .seed = static_cast<uint>(settings.seed)};
             const Buffer<vec4> radiance = trace_batch(graph, world, view, batch, is_transparent(frame));
             graph.compute("reference.average", shaders::reference_average, Threads{batch.pixels},
                           ReferenceAverage{read(radiance), write(picture.pixels), batch});

@@ -1,12 +1,12 @@
 #pragma once
 
+#include "render/device_scene.h"
 #include "render/picture.h"
-#include "render/world.h"
 
 namespace dapple {
 
 /// The reference: paths of unlimited length, with no clamp, cache or denoiser, under a one-pixel box filter.
-Picture path_trace(FrameGraph& graph, World& world, const Frame& frame, const Settings& settings,
+Picture path_trace(FrameGraph& graph, DeviceScene& world, const Frame& frame, const Settings& settings,
                    const Progress& progress);
 
 }  // namespace dapple

@@ -27,6 +27,7 @@ GlossyRay aim(Surface surface) {
 }
 
 void main() {
-    pass.pixels.at[tiled_index()] = has_surface(pass.surfaces, this_pixel()) ? aim(surface_at(pass.surfaces, this_pixel()))
-                                                                             : GlossyRay(uvec2(0u), ABSENT);
+    pass.pixels.at[tiled_index()] = has_surface(pass.surfaces, this_pixel())
+                                        ? aim(surface_at(pass.surfaces, this_pixel()))
+                                        : GlossyRay(uvec2(0u), ABSENT);
 }

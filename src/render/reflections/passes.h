@@ -14,7 +14,7 @@ struct GlossyRay {
 BUFFER_OF(GlossyRay, 4);
 
 struct ReflectionsAim {
-    Surfaces surfaces;
+    GBufferTable surfaces;
     OUT(uint) count;
     OUT(Ray) rays;
     OUT(RayOrigin) origins;

@@ -6,8 +6,8 @@
 
 namespace dapple {
 
-Reflections reflections(const Context& frame, const GBuffer& gbuffer, const ScreenLight& screen, const Probes& probes, const Signal& rough,
-                        const Signal& highlights, const Signal& bounce_light) {
+Reflections reflections(const Context& frame, const GBuffer& gbuffer, const ScreenLight& screen, const Probes& probes,
+                        const Signal& rough, const Signal& highlights, const Signal& bounce_light) {
     FrameGraph& graph = frame.graph;
     const std::size_t area = gbuffer.size.area();
     const RayQueue queue{graph.transient<Ray>(area), graph.filled<uint>(1)};
@@ -18,7 +18,8 @@ Reflections reflections(const Context& frame, const GBuffer& gbuffer, const Scre
                                  frame.moment, frame.settings.glossy_roughness});
 
     const Buffer<Hit> hits = frame.tracer.closest(graph, "reflections.trace", queue);
-    const Gathered gathered = gather(frame, probes, screen, queue, hits, {"reflections.light", "reflections.shadows"}, origins);
+    const Gathered gathered =
+        gather(frame, probes, screen, queue, hits, {"reflections.light", "reflections.shadows"}, origins);
 
     Reflections result{rough, graph.transient<float>(area)};
     graph.compute("reflections.resolve", shaders::reflections_resolve, gbuffer.size,

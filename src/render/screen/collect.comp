@@ -18,7 +18,8 @@ void main() {
         const float sun_cosine = max(dot(surface.bsdf.normal, pass.sun.toward), 0.0);
         const vec3 light = light_in_history(pass.earlier_bounce, ancestor) + signal_at(pass.direct, index) +
                            signal_at(pass.sun_visibility, index) * pass.sun.irradiance * (sun_cosine / PI);
-        const bool is_itself = (pass.surfaces.views.at[index] & SEEN_INDIRECTLY) == 0u && surface.bsdf.transmission == 0.0;
+        const bool is_itself =
+            (pass.surfaces.views.at[index] & SEEN_INDIRECTLY) == 0u && surface.bsdf.transmission == 0.0;
         lit = LitPixel(pack_light(light), pack_reflectance(total_albedo(surface.bsdf, surface.wo)),
                        is_itself ? inverse_depth : 0.0);
     }

@@ -43,7 +43,8 @@ uint march(ScreenTable screen, Ray ray, float range, uint steps, float dither) {
     const float stride = range / float(steps);
     const float depth = max(dot(ray.origin - screen.view.origin, screen.view.axes[2]), 1e-20);
     for (uint step = 0u; step < steps; ++step) {
-        const OnScreen found = locate(screen, ray.origin + ray.direction * (stride * (float(step) + 0.5 + 0.5 * dither)));
+        const OnScreen found =
+            locate(screen, ray.origin + ray.direction * (stride * (float(step) + 0.5 + 0.5 * dither)));
         if (found.index == ABSENT) {
             break;
         }
@@ -51,7 +52,8 @@ uint march(ScreenTable screen, Ray ray, float range, uint steps, float dither) {
             const vec3 normal = normal_on_screen(screen, found.index);
             const float approach = -dot(normal, ray.direction);
             const float sunk = found.behind * depth * abs(dot(normal, screen.view.axes[2]));
-            return approach > 0.2 && sunk < stride * approach && found.behind * depth < 2.0 * stride ? found.index : ABSENT;
+            return approach > 0.2 && sunk < stride * approach && found.behind * depth < 2.0 * stride ? found.index
+                                                                                                     : ABSENT;
         }
     }
     return ABSENT;

@@ -23,7 +23,7 @@ struct ScreenTable {
 };
 
 struct ScreenCollect {
-    Surfaces surfaces;
+    GBufferTable surfaces;
     IN(uvec2) sun_visibility;  // These two may be null
     IN(uvec2) direct;
     IN(uvec2) earlier_bounce;

@@ -9,7 +9,7 @@
 SHARED_BEGIN
 
 struct SunAim {
-    Surfaces surfaces;
+    GBufferTable surfaces;
     OUT(Ray) rays;
     Sun sun;
     Moment moment;

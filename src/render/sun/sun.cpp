@@ -5,7 +5,7 @@
 
 namespace dapple {
 
-std::optional<Sun> key_sun(const World& world) {
+std::optional<Sun> key_sun(const DeviceScene& world) {
     constexpr float widest_versine = 0.001F;  // Five degrees across
     const std::vector<Sun>& suns = world.lights.placed_suns;
     return !suns.empty() && suns.front().versine < widest_versine ? std::optional(suns.front()) : std::nullopt;
@@ -18,7 +18,8 @@ Signal sun_visibility(const Context& frame, const GBuffer& gbuffer) {
     }
     FrameGraph& graph = frame.graph;
     const RayQueue queue{.rays = graph.transient<Ray>(gpu::tiled_count(gbuffer.size)), .coherent = true};
-    graph.compute("sun.aim", shaders::sun_aim, gbuffer.size, SunAim{read(gbuffer), write(queue.rays), *sun, frame.moment});
+    graph.compute("sun.aim", shaders::sun_aim, gbuffer.size,
+                  SunAim{read(gbuffer), write(queue.rays), *sun, frame.moment});
 
     const Buffer<uint> transmittance = frame.tracer.transmittance(graph, "sun.trace", queue);
 

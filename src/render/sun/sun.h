@@ -8,10 +8,10 @@ namespace dapple {
 
 /// The brightest directional light, if it is small enough for its shading to be taken at its centre. It gets a shadow
 /// ray of its own, and only its visibility is denoised.
-std::optional<Sun> key_sun(const World& world);
+std::optional<Sun> key_sun(const DeviceScene& world);
 
 /// The first of the suns that are left to the light sampler.
-inline uint first_sampled_sun(const World& world) {
+inline uint first_sampled_sun(const DeviceScene& world) {
     return key_sun(world) ? 1 : 0;
 }
 

@@ -39,7 +39,8 @@ Neighbourhood survey(vec2 place, vec2 scale) {
         const uint index = pixel_index(pixel, pass.input_size);
         const vec4 color = vec4(unpack_light(pass.color.at[index]).rgb, 1.0);
         const vec2 offset = abs(vec2(pixel) + 0.5 + pass.jitter - place);
-        const vec2 box = clamp((0.5 - offset / scale) / (pass.is_still != 0u ? STILL_SOFTNESS : MOVING_SOFTNESS) + 0.5, 0.0, 1.0);
+        const vec2 box =
+            clamp((0.5 - offset / scale) / (pass.is_still != 0u ? STILL_SOFTNESS : MOVING_SOFTNESS) + 0.5, 0.0, 1.0);
         const vec2 tent = max(1.01 - offset, 0.0);
         around.inside += color * box.x * box.y;
         around.guess += color * tent.x * tent.y;
@@ -109,12 +110,14 @@ void main() {
     if (pass.is_still == 0u) {
         const vec3 slack = (around.highest - around.lowest) * HISTORY_SLACK;
         const vec3 plausible = clamp(history.rgb, around.lowest - slack, around.highest + slack);
-        const float excess = dot(abs(plausible - history.rgb), vec3(1.0)) / (dot(plausible + history.rgb, vec3(1.0)) + 1e-30);
+        const float excess =
+            dot(abs(plausible - history.rgb), vec3(1.0)) / (dot(plausible + history.rgb, vec3(1.0)) + 1e-30);
         history = vec4(plausible, history.a / (1.0 + 4.0 * excess * history.a));
     }
 
     const float guess_weight = GUESS_WEIGHT / (1.0 + 8.0 * history.a * history.a);
-    const vec4 sum = vec4(history.rgb, 1.0) * history.a + around.inside + around.guess * (guess_weight / max(around.guess.a, 1e-9));
+    const vec4 sum =
+        vec4(history.rgb, 1.0) * history.a + around.inside + around.guess * (guess_weight / max(around.guess.a, 1e-9));
     const vec3 color = sum.rgb / max(sum.a, 1e-9);
 
     const uint index = pixel_index(pixel, pass.size);

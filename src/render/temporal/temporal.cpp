@@ -25,8 +25,8 @@ Picture Reconstructor::resolve(const Context& frame, const GBuffer& gbuffer, con
     FrameGraph& graph = frame.graph;
     const View& view = frame.view;
     const View& before = frame.previous_view;
-    const bool is_still =
-        !frame.changing && view.origin == before.origin && view.axes == before.axes && view.half_extent == before.half_extent;
+    const bool is_still = !frame.changing && view.origin == before.origin && view.axes == before.axes &&
+                          view.half_extent == before.half_extent;
     Picture picture{size, graph.transient<vec4>(size.area())};
     const auto accumulate = [&](Channel& channel, const Buffer<uvec2>& samples, uint variant) {
         channel.colors.advance(graph, size.area());

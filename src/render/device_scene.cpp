@@ -1,13 +1,14 @@
-#include "render/world.h"
+#include "render/device_scene.h"
 
 namespace dapple {
 
-World::World(FrameGraph& graph, const Scene& scene, const Pose& pose, const dvec3& origin, const Settings& settings)
+DeviceScene::DeviceScene(FrameGraph& graph, const Scene& scene, const Pose& pose, const dvec3& origin,
+                         const Settings& settings)
     : geometry(graph, scene, pose, origin), lights(graph, geometry, pose) {
     follow(graph, settings);
 }
 
-void World::follow(FrameGraph& graph, const Settings& settings) {
+void DeviceScene::follow(FrameGraph& graph, const Settings& settings) {
     if (!materials || texture_budget != settings.texture_budget) {
         const auto bytes = static_cast<std::uint64_t>(settings.texture_budget) << 20U;
         materials = std::make_unique<Materials>(graph, geometry.scene, bytes);
@@ -19,7 +20,7 @@ void World::follow(FrameGraph& graph, const Settings& settings) {
     }
 }
 
-bool World::update(FrameGraph& graph, const Pose& pose, const Settings& settings) {
+bool DeviceScene::update(FrameGraph& graph, const Pose& pose, const Settings& settings) {
     graph.set_features(0);  // Only shading depends on them
     follow(graph, settings);
     const bool moved = geometry.update(graph, pose);
@@ -31,7 +32,7 @@ bool World::update(FrameGraph& graph, const Pose& pose, const Settings& settings
     return moved || lights_moved;
 }
 
-View World::view_of(const Frame& frame, Size size) const {
+View DeviceScene::view_of(const Frame& frame, Size size) const {
     const Camera& camera = frame.viewpoint.camera;
     const dmat4 world_from_camera = to_glm(frame.viewpoint.world_from_camera);
     const auto axis = [&](int index) { return vec3(glm::normalize(dvec3(world_from_camera[index]))); };
@@ -48,7 +49,7 @@ View World::view_of(const Frame& frame, Size size) const {
             .flags = (orthographic ? VIEW_ORTHOGRAPHIC : 0) | (frame.background ? VIEW_BACKGROUND : 0)};
 }
 
-WorldTables read(const World& world) {
+WorldTables read(const DeviceScene& world) {
     return {read(world.geometry), read(*world.materials), read(world.lights)};
 }
 

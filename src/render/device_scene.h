@@ -11,10 +11,10 @@
 namespace dapple {
 
 /// A scene as the device holds it.
-class World {
+class DeviceScene {
 public:
     /// The scene must outlive this.
-    World(FrameGraph& graph, const Scene& scene, const Pose& pose, const dvec3& origin, const Settings& settings);
+    DeviceScene(FrameGraph& graph, const Scene& scene, const Pose& pose, const dvec3& origin, const Settings& settings);
 
     /// Follows the pose and the settings. Returns whether anything that affects light has changed.
     bool update(FrameGraph& graph, const Pose& pose, const Settings& settings);
@@ -36,6 +36,6 @@ private:
     int texture_budget = 0;
 };
 
-WorldTables read(const World& world);
+WorldTables read(const DeviceScene& world);
 
 }  // namespace dapple
