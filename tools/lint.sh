@@ -34,9 +34,9 @@ else
     each "$clang_formatted" clang-format --dry-run --Werror
     each "$python" ruff format --quiet --check
     each "$python" ruff check --quiet
-    each "^(?!tests/).*$python" mypy --no-error-summary
+    PYTHONPATH=$(echo "$PWD"/build/lint/lib/python3.*/site-packages) each "^(?!tests/).*$python" mypy --no-error-summary
     each "$shell" shellcheck
     each '\.cpp$' -n 1 -P "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" clang-tidy -p build --quiet \
-        --extra-arg=-resource-dir="$(echo "$PWD"/build/clang/lib/clang/*)" --extra-arg=-isystem"$PWD/.conda/include"
+        --extra-arg=-resource-dir="$(echo "$PWD"/build/lint/lib/clang/*)" --extra-arg=-isystem"$PWD/.conda/include"
 fi
 exit $status
