@@ -72,10 +72,10 @@ Lighting RealtimeFrame::light(const Context& frame, const GBuffer& gbuffer) {
 
     switch (frame.settings.gi_method) {
         case GiMethod::traced: {
-            const Signal earlier = screen.bounce.accumulated();
+            const Accumulated earlier = screen.bounce.accumulated();
             const ScreenLight on_screen =
                 screen_light(frame, gbuffer, lighting.sun_visibility, lighting.direct, ancestors, earlier);
-            const BounceLight bounce = bounce_light(frame, gbuffer, on_screen, probes, ancestors, earlier);
+            const BounceLight bounce = bounce_light(frame, gbuffer, on_screen, probes, ancestors, earlier.light);
             lighting.bounce = denoise(screen.bounce, bounce.diffuse, bounce_style);
             if (bounce.specular) {
                 const Reflections glossy =

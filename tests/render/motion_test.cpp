@@ -19,6 +19,7 @@ std::string switched_lamp(int from, int to) {
 
 TEST_F(Motion, BounceLightIsWithinATenthFifteenFramesAfterALampIsSwitched) {
     settings = {};
+    settings.probe_budget = 4096;
     settings.view = ViewKind::bounce;
     for (const int on : {1, 0}) {
         show(room + switched_lamp(1 - on, on));
@@ -81,7 +82,8 @@ TEST_F(Motion, AWalkingCharacterLeavesNoTrailInShadowsOrBounceLight) {
 }
 
 TEST_F(Motion, AFlyingCameraKeepsThePathTracersLight) {
-    std::string flight = room + R"(
+    size = {96, 96};
+    const std::string flight = room + R"(
         interpolation = "linear"
         keys = [{ time = 0, position = [-1.2, 1.4, 1.9] }, { time = 0.4, position = [1.2, 1.4, 1] }])";
     show(flight + ceiling_lamp);

@@ -81,7 +81,7 @@ void main() {
     const float frames = clamp(assumed_noise / (ACCEPTED_ERROR * ACCEPTED_ERROR * level * level + 1e-36), 1.0, age);
     const vec3 mean = mix(history.rgb, newest, 1.0 / frames);
     pass.light.at[index] = pack_light(vec4(mean, sqrt(noise)));
-    pass.trend.at[index] = pack_trend(mix(trend.x, luminance(newest), max(TREND_RATE, 1.0 / frames)), age);
+    pass.trend.at[index] = pack_trend(mix(trend.x, luminance(newest), clamp(2.0 / frames, TREND_RATE, 1.0)), age);
 
     // One pixel's first few samples say little about its noise, so their neighbours' spread stands in for it.
     pass.estimate.at[index] = pack_light(vec4(mean, sqrt((assumed_noise + nearby.spread / (age * age)) / frames)));

@@ -12,6 +12,12 @@ using Signal = Buffer<uvec2>;
 Buffer<Ancestor> reproject(const Context& frame, const GBuffer& gbuffer, History<Ancestor>& ancestors,
                            const Buffer<float>& distances = {});
 
+/// As DenoiseAccumulate writes them. Both are empty before the first frame.
+struct Accumulated {
+    Signal light;
+    Buffer<uint> trend;
+};
+
 /// What suits one kind of light.
 struct DenoiserStyle {
     std::string_view name;
@@ -30,7 +36,7 @@ public:
                    const DenoiserStyle& style);
 
     /// The mean over the frames so far, before spatial filtering.
-    [[nodiscard]] const Signal& accumulated() const { return light.current; }
+    [[nodiscard]] Accumulated accumulated() const { return {light.current, trend.current}; }
 
 private:
     Buffer<float> find_changes(FrameGraph& graph, Size size, std::string_view name) const;

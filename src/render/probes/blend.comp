@@ -11,7 +11,7 @@ const float FORGETTING = 3.0;
 const float MOST_UNLIT_ALBEDO = 0.9;
 
 // The updates that a probe remembers: few while the light may be changing, and many once it has stopped.
-const uint CHANGING_MEMORY = 3u;
+const uint CHANGING_MEMORY = 2u;
 const uint SETTLED_MEMORY = 64u;
 
 // A probe whose light moves by this share of the sum of old and new counts as new again, and goes to the front.

@@ -64,7 +64,9 @@ Buffer<uvec2> Probes::sort(FrameGraph& graph) {
 
 void Probes::update(const Context& frame) {
     FrameGraph& graph = frame.graph;
-    const auto budget = static_cast<uint>(frame.settings.probe_budget);
+    // Once the light has settled, updates only wear down the noise, and half as many do.
+    const bool settled = !frame.changing && round > warm_up_rounds;
+    const auto budget = static_cast<uint>(frame.settings.probe_budget) / (settled ? 2 : 1);
     const auto rays_per_probe = static_cast<uint>(frame.settings.probe_rays);
     ++round;
 

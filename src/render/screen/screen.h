@@ -16,6 +16,6 @@ ScreenTable read(const ScreenLight& screen);
 
 /// This frame's direct light plus the last frame's bounce light, in the first layer. Holds nothing without the latter.
 ScreenLight screen_light(const Context& frame, const GBuffer& gbuffer, const Signal& sun_visibility,
-                         const Signal& direct, const Buffer<Ancestor>& ancestors, const Signal& earlier_bounce);
+                         const Signal& direct, const Buffer<Ancestor>& ancestors, const Accumulated& earlier_bounce);
 
 }  // namespace dapple

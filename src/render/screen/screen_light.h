@@ -10,7 +10,7 @@ SHARED_BEGIN
 struct LitPixel {
     uvec2 light;          // Irradiance / pi, by pack_light()
     uint albedo;          // By pack_reflectance()
-    float inverse_depth;  // 0 where it cannot be used: sky, emitters, mirror images, and surfaces with no history
+    float inverse_depth;  // 0 where it cannot be used: sky, emitters, mirror images, and surfaces with a short history
 };
 BUFFER_OF(LitPixel, 16);
 
@@ -27,6 +27,7 @@ struct ScreenCollect {
     IN(uvec2) sun_visibility;  // These two may be null
     IN(uvec2) direct;
     IN(uvec2) earlier_bounce;
+    IN(uint) earlier_trend;
     IN(Ancestor) ancestors;
     OUT(LitPixel) pixels;
     Sun sun;
