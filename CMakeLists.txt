@@ -22,3 +22,4 @@ foreach(folder IN ITEMS src/base src/scene src/io src/gpu src/geometry src/trace
     add_subdirectory(${folder})
 endforeach()
 add_subdirectory(tests/fuzz)
+add_subdirectory(bench)

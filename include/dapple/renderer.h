@@ -90,6 +90,10 @@ public:
     DisplayImage display();
     FrameStatistics statistics();
 
+    /// Builds the `compute` tracer's trees for the scene with more effort than loading affords, and saves them in the
+    /// folder. Wherever Scene::prepared_folder names it, they are used. Returns how many were large enough to save.
+    std::size_t prepare(const std::filesystem::path& folder);
+
     /// Times each of the device's tracers on the same camera, diffuse and shadow rays.
     std::vector<TracerSpeed> time_tracers(const Frame& frame);
 

@@ -29,7 +29,8 @@ struct JointInfluence {
     Float4 weights{};
 };
 
-/// Triangles of one material, counter-clockwise from the front. An attribute is empty or has an entry for each position.
+/// Triangles of one material, counter-clockwise from the front. An attribute is empty or has an entry for each
+/// position.
 struct Primitive {
     std::vector<Float3> positions;
     std::vector<std::uint32_t> indices;  ///< Three for each triangle
@@ -146,6 +147,7 @@ struct Scene {
 
     std::vector<std::pair<std::string, std::string>> settings;  ///< Keys and values that a scene file asks for
     std::vector<std::string> variants;                          ///< The material variants that could be chosen
+    std::filesystem::path prepared_folder;  ///< Where Renderer::prepare() may have saved trees. load_scene() sets it
     std::uint64_t undrawn_points = 0;
     std::uint64_t undrawn_lines = 0;
 };

@@ -6,7 +6,9 @@
 namespace dapple {
 
 Scene load_scene(const std::filesystem::path& file, const LoadOptions& options) {
-    return extension_of(file) == ".toml" ? load_scene_file(file, options) : load_model(file, options);
+    Scene scene = extension_of(file) == ".toml" ? load_scene_file(file, options) : load_model(file, options);
+    scene.prepared_folder = std::filesystem::path(file).concat(".prepared");
+    return scene;
 }
 
 }  // namespace dapple

@@ -176,6 +176,13 @@ FrameStatistics Renderer::statistics() {
     return statistics;
 }
 
+std::size_t Renderer::prepare(const std::filesystem::path& folder) {
+    if (!state->world) {
+        fail("the renderer has no scene");
+    }
+    return prepare_tracer(state->graph, state->world->geometry, folder);
+}
+
 std::vector<TracerSpeed> Renderer::time_tracers(const Frame& frame) {
     state->prepare(frame, state->last_settings);
     state->realtime.reset();

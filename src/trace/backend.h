@@ -5,7 +5,7 @@
 #include "trace/tracer.h"
 #include "trace/world.h"
 
-namespace dapple {
+namespace dapple::trace {
 
 /// One question about one queue.
 struct Request {
@@ -40,6 +40,7 @@ public:
 
 // The world must outlive them.
 std::unique_ptr<Backend> make_embree_backend(FrameGraph& graph, const World& world);
+std::unique_ptr<Backend> make_compute_backend(FrameGraph& graph, const World& world);
 std::unique_ptr<Backend> make_driver_backend(FrameGraph& graph, const World& world, TracerKind kind);
 
-}  // namespace dapple
+}  // namespace dapple::trace

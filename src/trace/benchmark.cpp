@@ -1,6 +1,7 @@
 #include "trace/benchmark.h"
 
 #include <algorithm>
+#include <chrono>
 
 #include "trace/benchmark_rays.h"
 #include "trace/tracer.h"
@@ -13,6 +14,8 @@ constexpr std::string_view timed_pass = "trace.timed";
 constexpr std::size_t fewest_runs = 3;
 constexpr std::size_t most_runs = 31;
 constexpr double enough_milliseconds = 100;
+constexpr std::chrono::milliseconds warming_up(
+    700);  // A GPU that has idled runs several times slower for half a second
 
 std::vector<Ray> camera_rays(const Viewpoint& viewpoint, const dvec3& world_origin, Size size) {
     const dmat4 world_from_camera = to_glm(viewpoint.world_from_camera);
@@ -34,18 +37,22 @@ std::vector<Ray> camera_rays(const Viewpoint& viewpoint, const dvec3& world_orig
     return rays;
 }
 
-/// The median of several runs, after one that builds the pipelines.
+/// The median of several runs, after some that build the pipelines and bring the device up to speed.
 double seconds_for(FrameGraph& graph, const std::function<void()>& trace) {
-    trace();
-    graph.wait();
-    std::vector<double> times;
-    double total = 0;
-    while (times.size() < fewest_runs || (times.size() < most_runs && total < enough_milliseconds)) {
+    const auto run = [&] {
         graph.begin_frame();
         trace();
         const std::vector<PassTime> passes = graph.pass_times();
-        times.push_back(std::ranges::find(passes, timed_pass, &PassTime::name)->milliseconds);
-        total += times.back();
+        return std::ranges::find(passes, timed_pass, &PassTime::name)->milliseconds;
+    };
+    run();
+    const auto warm = std::chrono::steady_clock::now() + warming_up;
+    while (!graph.device().capabilities().host_memory && std::chrono::steady_clock::now() < warm) {
+        run();
+    }
+    std::vector<double> times;
+    for (double total = 0; times.size() < fewest_runs || (times.size() < most_runs && total < enough_milliseconds);) {
+        total += times.emplace_back(run());
     }
     std::ranges::sort(times);
     return times[times.size() / 2] / 1000;

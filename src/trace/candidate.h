@@ -4,7 +4,7 @@
 
 #include "trace/world_table.h"
 
-SHARED_BEGIN
+TRACE_BEGIN
 
 // Rays of no reach meet nothing, and so do those that no tracer could follow: not finite, or of no direction.
 SHARED_FUNCTION bool is_traced(Ray ray) {
@@ -76,6 +76,11 @@ SHARED_FUNCTION Hit hit_of(WorldTable world, uint source, uint first_instance, f
     hit.triangle = entry.triangle;
     hit.distance = distance;
     return hit;
+}
+
+// `sidedness` has the triangle's SINGLE_SIDED bit.
+SHARED_FUNCTION bool is_skipped(uint ray_flags, bool front, uint sidedness) {
+    return !front && (ray_flags & RAY_SKIPS_BACKS) != 0u && (sidedness & SINGLE_SIDED) != 0u;
 }
 
 // The alpha test. A walk meets every blended surface that is not wholly clear.

@@ -1,6 +1,6 @@
 #include "trace/surfaces.h"
 
-namespace dapple {
+namespace dapple::trace {
 namespace {
 
 constexpr float darkest_attenuation = 1e-20F;  // Keeps the logarithm finite
@@ -100,4 +100,4 @@ Opacity Surfaces::opacity(const Coverage& coverage) const {
     return all(blended ? lessThanEqual(most, vec3(0)) : lessThan(most, vec3(255))) ? Opacity::clear : Opacity::mixed;
 }
 
-}  // namespace dapple
+}  // namespace dapple::trace

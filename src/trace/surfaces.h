@@ -5,7 +5,7 @@
 #include "geometry/geometry.h"
 #include "trace/texel_planes.h"
 
-namespace dapple {
+namespace dapple::trace {
 
 /// Which of the MASK_ bits a material's instances have.
 uint mask_of(const Material& material);
@@ -36,4 +36,4 @@ private:
     const Scene* scene;
 };
 
-}  // namespace dapple
+}  // namespace dapple::trace

@@ -6,7 +6,7 @@
 #include "trace/decode_blocks.h"
 #include "trace_shaders.h"
 
-namespace dapple {
+namespace dapple::trace {
 namespace {
 
 constexpr uint finest_shift = 1;        // The pyramid starts at squares of 2x2 texels
@@ -120,4 +120,4 @@ TexelRange TexelPlanes::range(const TexelPlane& plane, vec2 lower, vec2 upper) c
     return result;
 }
 
-}  // namespace dapple
+}  // namespace dapple::trace

@@ -7,7 +7,7 @@
 #include "gpu/frame_graph.h"
 #include "trace/world_table.h"
 
-namespace dapple {
+namespace dapple::trace {
 
 /// The least and the most of some texels.
 struct TexelRange {
@@ -41,4 +41,4 @@ private:
     std::map<uint, std::vector<Level>> pyramids;  ///< By first word
 };
 
-}  // namespace dapple
+}  // namespace dapple::trace

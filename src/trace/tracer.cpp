@@ -4,8 +4,9 @@
 
 #include "base/log.h"
 #include "trace/backend.h"
+#include "trace/compute/shape_trees.h"
 
-namespace dapple {
+namespace dapple::trace {
 namespace {
 
 constexpr uint translucent = WORLD_GLASS | WORLD_BLENDED;
@@ -15,10 +16,7 @@ constexpr uint only_for_walks = WORLD_GLASS | WORLD_ABSORPTION | WORLD_TINT_TEXT
 class WorldTracer final : public Tracer {
 public:
     WorldTracer(FrameGraph& graph, const Geometry& geometry, TracerKind kind)
-        : world(
-              graph, geometry,
-              kind == TracerKind::query || kind == TracerKind::pipeline ? Sidedness::by_shape : Sidedness::by_triangle),
-          backend(make_backend(graph, kind)) {}
+        : world(graph, geometry), backend(make_backend(graph, kind)) {}
 
     void update(FrameGraph& graph) override {
         if (!world.moving.empty()) {
@@ -57,7 +55,7 @@ public:
 private:
     std::unique_ptr<Backend> make_backend(FrameGraph& graph, TracerKind kind) const {
         if (kind == TracerKind::compute) {
-            fail("the compute tracer is not built in");
+            return make_compute_backend(graph, world);
         }
         return kind == TracerKind::embree ? make_embree_backend(graph, world) : make_driver_backend(graph, world, kind);
     }
@@ -87,6 +85,14 @@ Job Request::job(const World& world, Side side) const {
             .if_clear = if_clear};
 }
 
+}  // namespace dapple::trace
+
+namespace dapple {
+
+std::size_t prepare_tracer(FrameGraph& graph, const Geometry& geometry, const std::filesystem::path& folder) {
+    return trace::prepare_shape_trees(trace::World(graph, geometry), folder);
+}
+
 std::unique_ptr<Tracer> make_tracer(FrameGraph& graph, const Geometry& geometry, TracerKind kind) {
     const DeviceInfo& device = graph.device().info();
     if (kind == TracerKind::automatic) {
@@ -95,7 +101,7 @@ std::unique_ptr<Tracer> make_tracer(FrameGraph& graph, const Geometry& geometry,
     if (!std::ranges::contains(device.tracers, kind)) {
         fail("{} cannot run that tracer: use --tracer auto, or one that `dapple devices` lists for it", device.name);
     }
-    return std::make_unique<WorldTracer>(graph, geometry, kind);
+    return std::make_unique<trace::WorldTracer>(graph, geometry, kind);
 }
 
 }  // namespace dapple

@@ -40,4 +40,7 @@ public:
 /// Throws if the device cannot run that kind.
 std::unique_ptr<Tracer> make_tracer(FrameGraph& graph, const Geometry& geometry, TracerKind kind);
 
+/// Saves the `compute` tracer's trees in a folder that Scene::prepared_folder can name, and returns their number.
+std::size_t prepare_tracer(FrameGraph& graph, const Geometry& geometry, const std::filesystem::path& folder);
+
 }  // namespace dapple

@@ -4,7 +4,7 @@
 
 #include "trace/candidate.h"
 
-SHARED_BEGIN
+TRACE_BEGIN
 
 const uint MOST_CROSSINGS = 64u;               // Surfaces after these are ignored
 const float DARKNESS = 1.0f / 2048.0f;         // Rounds to 0 in pack_transmittance()

@@ -8,7 +8,7 @@
 #include "base/log.h"
 #include "trace/surfaces.h"
 
-namespace dapple {
+namespace dapple::trace {
 namespace {
 
 /// Copies are merged too if all of them together add no more than this share to the merged triangles.
@@ -40,7 +40,7 @@ const Material& material_of(const Geometry& geometry, uint instance) {
 /// Decides which instances share a shape, and which shapes are shared.
 class Grouping {
 public:
-    Grouping(const Geometry& source, Sidedness wanted) : geometry(source), sidedness(wanted) {
+    explicit Grouping(const Geometry& source) : geometry(source) {
         const bool merge_copies = are_copies_affordable();
         std::map<uint, Recipe> merged;
         std::map<uint, Recipe> together;
@@ -52,10 +52,10 @@ public:
             // A transform that flattens a mesh leaves something to see, but has no inverse for rays.
             const bool merges = !placement.moves && (merge_copies || geometry.parts[placement.part].users == 1 ||
                                                      !is_invertible(geometry.instances[instance].world_from_mesh));
-            (merges ? merged : together)[kind_of(instance)].instances.push_back(instance);
+            (merges ? merged : together)[mask_of(material_of(geometry, instance))].instances.push_back(instance);
         }
         place(together);
-        for (auto& [kind, recipe] : merged) {
+        for (auto& [mask, recipe] : merged) {
             recipes.push_back({std::move(recipe.instances), true});
         }
     }
@@ -74,11 +74,6 @@ private:
         return copies <= affordable_copies * once;
     }
 
-    [[nodiscard]] uint kind_of(uint instance) const {
-        const Material& material = material_of(geometry, instance);
-        return mask_of(material) | (sidedness == Sidedness::by_shape && is_single_sided(material) ? SINGLE_SIDED : 0);
-    }
-
     [[nodiscard]] bool shares_transform(uint one, uint other) const {
         const Placement& first = geometry.placements[one];
         const Placement& second = geometry.placements[other];
@@ -87,7 +82,7 @@ private:
     }
 
     void place(std::map<uint, Recipe>& together) {
-        for (auto& [kind, recipe] : together) {
+        for (auto& [mask, recipe] : together) {
             const uint first = recipe.instances.front();
             std::vector<uint> key{geometry.placements[first].deforms ? first : ABSENT};
             for (const uint instance : recipe.instances) {
@@ -104,7 +99,6 @@ private:
     }
 
     const Geometry& geometry;
-    Sidedness sidedness;
     std::map<std::vector<uint>, uint> shared;
 };
 
@@ -115,6 +109,7 @@ void add_member(Draft& draft, const Geometry& geometry, const Surfaces& surfaces
     Shape& shape = draft.shape;
     shape.mask = mask_of(material);
     shape.single_sided |= is_single_sided(material);
+    shape.double_sided |= !is_single_sided(material);
     shape.first_position = geometry.placements[index].deforms ? instance.streams.positions : ABSENT;
 
     const auto first_vertex = static_cast<uint>(shape.positions.size());
@@ -153,9 +148,9 @@ void add_member(Draft& draft, const Geometry& geometry, const Surfaces& surfaces
 
 }  // namespace
 
-World::World(FrameGraph& graph, const Geometry& source, Sidedness sidedness) : geometry(source) {
+World::World(FrameGraph& graph, const Geometry& source) : geometry(source) {
     const Surfaces surfaces(graph, geometry);
-    const Grouping grouping(geometry, sidedness);
+    const Grouping grouping(geometry);
     std::vector<Draft> drafts(grouping.recipes.size());
     tbb::parallel_for(std::size_t{0}, drafts.size(), [&](std::size_t index) {
         for (const uint instance : grouping.recipes[index].instances) {
@@ -192,6 +187,9 @@ World::World(FrameGraph& graph, const Geometry& source, Sidedness sidedness) : g
         all_coverages, [](const Coverage& coverage) { return (coverage.plane.modes & PLANE_BLENDED) == 0; });
     contents = surfaces.contents | (cutouts ? WORLD_CUTOUTS : 0) | (fixed.empty() ? 0 : WORLD_OBJECTS) |
                (moving.empty() ? 0 : WORLD_OBJECTS | WORLD_MOTION);
+    for (const Shape& shape : shapes) {
+        contents |= shape.single_sided && shape.double_sided ? WORLD_MIXED_SIDES : 0;
+    }
     unlimited_count = graph.upload(std::vector{~0U});
     source_buffer = graph.upload(sources);
     coverages = graph.upload(all_coverages);
@@ -219,4 +217,4 @@ bool World::is_present(const Object& object) const {
     return is_invertible(world_from_shape(object));
 }
 
-}  // namespace dapple
+}  // namespace dapple::trace

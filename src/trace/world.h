@@ -6,7 +6,7 @@
 #include "geometry/geometry.h"
 #include "trace/world_table.h"
 
-namespace dapple {
+namespace dapple::trace {
 
 /// Triangles whose sources follow each other.
 struct Batch {
@@ -27,7 +27,8 @@ struct Shape {
     std::vector<vec3> positions;  ///< At rest
     std::array<Batch, 2> batches;
     uint mask = 0;
-    bool single_sided = false;     ///< Any of its triangles
+    bool single_sided = false;  ///< Whether any of its triangles is
+    bool double_sided = false;
     uint first_position = ABSENT;  ///< Where Geometry::positions has the current ones, if it deforms
 };
 
@@ -37,15 +38,12 @@ struct Object {
     uint first_instance = 0;
 };
 
-/// Drivers cull backs by the object, so they need single-sided and double-sided triangles in different shapes.
-enum class Sidedness { by_triangle, by_shape };
-
 enum class Side { device, host };
 
 /// The scene's triangles, grouped as every tracer builds its trees over them.
 class World {
 public:
-    World(FrameGraph& graph, const Geometry& source, Sidedness sidedness);
+    World(FrameGraph& graph, const Geometry& source);
 
     /// For the next pass, which runs on that side.
     [[nodiscard]] WorldTable table(Side side) const;
@@ -84,4 +82,4 @@ gpu::Output<T> write(const Buffer<T>& buffer, Side side) {
     return side == Side::device ? write(buffer) : gpu::Output<T>{on_host(buffer, gpu::Access::write).data()};
 }
 
-}  // namespace dapple
+}  // namespace dapple::trace

@@ -4,24 +4,27 @@
 
 #include "trace/ray.h"
 
-// The host always takes the branch, which is then decided by the data alone.
 #ifdef __cplusplus
-#define MAY_MEET(contents) true
+#define TRACE_BEGIN namespace dapple::trace {
+#define MAY_MEET(contents) true  // On the host the data alone decides
 #else
+#define TRACE_BEGIN
 #define MAY_MEET(contents) ((VARIANT & (contents)) != 0u)
 #endif
 
-SHARED_BEGIN
+TRACE_BEGIN
 
 #ifdef __cplusplus
 using glm::abs;
 using glm::clamp;
+using glm::floatBitsToUint;
 using glm::floor;
 using glm::max;
 using glm::min;
 using glm::mix;
 using glm::pow;
 using glm::sqrt;
+using glm::uintBitsToFloat;
 using glm::unpackHalf2x16;
 #endif
 
@@ -39,6 +42,7 @@ const uint WORLD_ABSORPTION = 1u << 5;
 const uint WORLD_TINT_TEXTURES = 1u << 6;  // On translucent materials
 const uint WORLD_OBJECTS = 1u << 7;        // Anything that is not merged
 const uint WORLD_MOTION = 1u << 8;
+const uint WORLD_MIXED_SIDES = 1u << 9;  // A shape with both single-sided and double-sided triangles
 
 // The way back from a triangle of the world to the scene.
 struct Source {

@@ -179,7 +179,7 @@ std::vector<BruteForce::Crossing> BruteForce::hits(const Ray& ray) const {
         const Material& material = material_of(crossing.instance);
         const double threshold = material.alpha_mode == AlphaMode::mask
                                      ? material.alpha_cutoff
-                                     : blend_threshold(ray.flags, crossing.instance, crossing.triangle);
+                                     : trace::blend_threshold(ray.flags, crossing.instance, crossing.triangle);
         if (is_in_reach(crossing, ray) &&
             (material.alpha_mode == AlphaMode::opaque || passes(crossing, color_at(crossing).a, threshold))) {
             met.push_back(crossing);

@@ -7,7 +7,7 @@
 #include "trace/driver/job.h"
 #include "trace_shaders.h"
 
-namespace dapple {
+namespace dapple::trace {
 namespace {
 
 using gpu::Structures;
@@ -97,7 +97,7 @@ private:
             const bool merged = index < world.merged.size();
             if (merged || world.is_present(object)) {
                 instances.push_back({merged ? mat4x3(1) : world.world_from_shape(object), addresses[object.shape],
-                                     static_cast<uint>(index), shape.mask, shape.single_sided});
+                                     static_cast<uint>(index), shape.mask, !shape.double_sided});
             }
         }
         return instances;
@@ -143,4 +143,4 @@ std::unique_ptr<Backend> make_driver_backend(FrameGraph& graph, const World& wor
     return std::make_unique<DriverBackend>(graph, world, kind);
 }
 
-}  // namespace dapple
+}  // namespace dapple::trace

@@ -3,7 +3,7 @@
 
 #include "trace/world_table.h"
 
-SHARED_BEGIN
+TRACE_BEGIN
 
 // Found by an instance's custom index.
 struct DriverObject {

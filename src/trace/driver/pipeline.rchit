@@ -7,7 +7,5 @@ void main() {
     PAYLOAD(PAYLOAD_SOURCE) = hit.source;
     PAYLOAD(PAYLOAD_FIRST_INSTANCE) = hit.first_instance;
     PAYLOAD(PAYLOAD_DISTANCE) = floatBitsToUint(gl_HitTEXT);
-    if (WALKING) {
-        PAYLOAD(PAYLOAD_FRONT) = gl_HitKindEXT == gl_HitKindFrontFacingTriangleEXT ? 1u : 0u;
-    }
+    PAYLOAD(PAYLOAD_FRONT) = gl_HitKindEXT == gl_HitKindFrontFacingTriangleEXT ? 1u : 0u;
 }

@@ -12,14 +12,13 @@
                  rayQueryGetIntersectionPrimitiveIndexEXT(query, committed),      \
                  rayQueryGetIntersectionBarycentricsEXT(query, committed))
 
-Met find_in(uvec2 level, Ray ray, Passed passed, Met met) {
+Met find_in(uvec2 level, Ray ray, uint traversal, Passed passed, Met met) {
     rayQueryEXT query;
-    rayQueryInitializeEXT(query, accelerationStructureEXT(level), traversal_flags(ray), ray.flags & MASK_ALL,
-                          ray.origin, min(passed.from, met.distance), ray.direction, met.distance);
+    rayQueryInitializeEXT(query, accelerationStructureEXT(level), traversal, ray.flags & MASK_ALL, ray.origin,
+                          min(passed.from, met.distance), ray.direction, met.distance);
     while (rayQueryProceedEXT(query)) {
-        if (TESTS_CANDIDATES &&
-            counts(pass.job.world, CANDIDATE_OF(query, false), rayQueryGetIntersectionFrontFaceEXT(query, false),
-                   rayQueryGetIntersectionTEXT(query, false), ray.flags, WALKING, passed)) {
+        if (TESTS_CANDIDATES && accepts(CANDIDATE_OF(query, false), rayQueryGetIntersectionFrontFaceEXT(query, false),
+                                        rayQueryGetIntersectionTEXT(query, false), ray.flags, passed)) {
             rayQueryConfirmIntersectionEXT(query);
         }
     }

@@ -4,7 +4,7 @@
 #include "trace/embree/scenes.h"
 #include "trace/walk.h"
 
-namespace dapple {
+namespace dapple::trace {
 namespace {
 
 constexpr uint rays_per_task = 512;
@@ -45,8 +45,7 @@ void filter(const RTCFilterFunctionNArguments* arguments) {
                            0;
         const uint flags = context.rays[RTCRayN_id(rays, width, lane)].flags;
         const bool walking = context.passed != nullptr;
-        const bool skipped =
-            !front && (flags & RAY_SKIPS_BACKS) != 0 && (world.sources.at[candidate.source].member & SINGLE_SIDED) != 0;
+        const bool skipped = !front && is_skipped(flags, front, world.sources.at[candidate.source].member);
         if (skipped || !counts(world, candidate, front, RTCRayN_tfar(rays, width, lane), flags, walking,
                                walking ? *context.passed : Passed{})) {
             arguments->valid[lane] = 0;
@@ -192,4 +191,4 @@ std::unique_ptr<Backend> make_embree_backend(FrameGraph& graph, const World& wor
     return std::make_unique<EmbreeBackend>(graph, world);
 }
 
-}  // namespace dapple
+}  // namespace dapple::trace

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace dapple {
+namespace dapple::trace {
 namespace {
 
 void set_transform(RTCGeometry geometry, const mat4x3& transform) {
@@ -117,4 +117,4 @@ void EmbreeScenes::update(std::span<const mat4x3> transforms, std::span<const ve
     embree::check(device.get());
 }
 
-}  // namespace dapple
+}  // namespace dapple::trace

@@ -6,7 +6,7 @@
 #include "trace/embree/handles.h"
 #include "trace/world.h"
 
-namespace dapple {
+namespace dapple::trace {
 
 /// The world as Embree's scenes.
 class EmbreeScenes {
@@ -47,4 +47,4 @@ private:
     std::vector<embree::Owner<RTCScene>> top_levels;
 };
 
-}  // namespace dapple
+}  // namespace dapple::trace

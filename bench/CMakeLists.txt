@@ -1,0 +1,3 @@
+add_executable(bench_tracers EXCLUDE_FROM_ALL tracers.cpp forest.cpp)
+target_link_libraries(bench_tracers PRIVATE dapple_trace dapple_io)
+dapple_warnings(bench_tracers)
