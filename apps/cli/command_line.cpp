@@ -151,6 +151,10 @@ void add_options(CLI::App& app, InfoCommand& info) {
     add_scene_options(app, info.scene);
 }
 
+void add_options(CLI::App& app, PrepareCommand& prepare) {
+    add_scene_options(app, prepare.scene);
+}
+
 void add_options(CLI::App& /*app*/, DevicesCommand& /*devices*/) {}
 
 void add_options(CLI::App& app, SettingsCommand& settings) {
@@ -177,6 +181,7 @@ Command parse_command_line(int argument_count, const char* const* arguments) {
     add_subcommand<RenderCommand>(app, chosen, "render", "Render a still or a sequence");
     add_subcommand<BenchCommand>(app, chosen, "bench", "Time each pass and each tracer");
     add_subcommand<InfoCommand>(app, chosen, "info", "Say what a scene holds");
+    add_subcommand<PrepareCommand>(app, chosen, "prepare", "Save faster ray-tracing trees beside a scene");
     add_subcommand<DevicesCommand>(app, chosen, "devices", "List the devices that can render");
     add_subcommand<SettingsCommand>(app, chosen, "settings", "List the settings");
     try {

@@ -83,6 +83,10 @@ struct InfoCommand {
     SceneOptions scene;
 };
 
+struct PrepareCommand {
+    SceneOptions scene;
+};
+
 struct DevicesCommand {};
 
 struct SettingsCommand {
@@ -95,7 +99,8 @@ struct PrintCommand {
     std::string text;
 };
 
-using Command = std::variant<PrintCommand, RenderCommand, BenchCommand, InfoCommand, DevicesCommand, SettingsCommand>;
+using Command = std::variant<PrintCommand, RenderCommand, BenchCommand, InfoCommand, PrepareCommand, DevicesCommand,
+                             SettingsCommand>;
 
 /// Throws UsageError for whatever can be seen to be wrong without opening a file.
 Command parse_command_line(int argument_count, const char* const* arguments);
