@@ -183,6 +183,16 @@ TEST_F(Surface, AVolumeLeavesItsAttenuationColorAfterItsDistance) {
     EXPECT_EQ(seen(material).absorption, vec3(0));
 }
 
+TEST_F(Surface, ASolidWithTheIndexOfAirBendsNothingYetIsNotASheet) {
+    Material smoke = glass(true);
+    smoke.ior = 1;
+    smoke.roughness = 0.5F;
+    const Description entered = seen(smoke, direction_at(0.8));
+    EXPECT_NE(entered.eta, 1);
+    EXPECT_TRUE(is_close(entered.refracted, dvec3(1)));
+    EXPECT_LT(glm::length(entered.refracted_direction + direction_at(0.8)), 1e-3);
+}
+
 TEST_F(Surface, DispersionSpreadsTheIndexByTheAbbeNumber) {
     Material prism = glass(true);
     prism.dispersion = 2;  // An Abbe number of 10, so blue's index is red's plus (1.5 - 1) / 10

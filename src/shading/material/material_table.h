@@ -40,7 +40,7 @@ const uint MATERIAL_TRANSMITS = 1u << 23;
 const uint MATERIAL_SOLID = 1u << 24;
 const uint MATERIAL_LAYERED = 1u << 25;  // It has a coat, sheen, anisotropy, a film or translucency
 
-// Below this a lobe is a perfect mirror: its highlight would be narrower than a sixth of the sun.
+// Below this a lobe is a perfect mirror: its highlight would be narrower than a quarter of the sun.
 const float SHARP_ROUGHNESS = 0.03f;
 
 // Most materials need only the first four words, and flags say when to load the others.

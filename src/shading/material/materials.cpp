@@ -13,6 +13,8 @@ static_assert(TRANSLUCENT_COLOR_MAP == static_cast<uint>(TextureSlot::diffuse_tr
 
 /// Stands for the infinite index that glTF writes as zero.
 constexpr float largest_ior = 10000;
+/// One step of a half float. It keeps a solid's Bsdf::eta from being 1, which marks a thin sheet.
+constexpr float least_ior_step = 1.0F / 1024;
 
 uint bits_if(bool condition, uint bits) {
     return condition ? bits : 0;
@@ -58,6 +60,9 @@ Material simplified(Material material) {
     }
     material.ior = material.ior > 0 ? std::min(material.ior, largest_ior) : largest_ior;
     material.solid = material.solid && material.transmission > 0;
+    if (material.solid && std::abs(material.ior - 1) < least_ior_step) {
+        material.ior = 1 + least_ior_step;
+    }
     material.dispersion = material.solid ? material.dispersion : 0;
 
     const auto drop_if = [&](bool unseen, std::initializer_list<TextureSlot> slots) {
