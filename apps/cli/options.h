@@ -60,8 +60,8 @@ struct ShotOptions {
     SettingOptions settings;
     std::optional<Background> background;
     DeviceOptions device;
-    Size size{1280, 720};
-    int settle = 32;
+    Size size{960, 540};
+    int settle = 16;
     double time = 0;
     std::optional<FrameRange> frames;
     double frames_per_second = 30;

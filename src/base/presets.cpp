@@ -15,10 +15,13 @@ struct Preset {
 
 const std::vector<Preset>& presets() {
     static const std::vector<Preset> table{
-        {"performance", {}},
+        {"performance",
+         {"gi.resolution=half", "gi.probes.budget=2048", "reflections.max_roughness=0.35", "reflections.bounces=4"}},
         {"balanced", {}},
-        {"quality", {}},
-        {"low-memory", {"textures.budget=512"}},
+        {"quality",
+         {"gi.rays=2", "gi.probes.resolution=32", "gi.probes.budget=16384", "lights.candidates=4",
+          "reflections.max_roughness=0.7", "reflections.bounces=16"}},
+        {"low-memory", {"scale=0.67", "gi.resolution=half", "gi.probes.budget=2048", "textures.budget=512"}},
     };
     return table;
 }

@@ -3,6 +3,7 @@
 #define DAPPLE_SHADING_HIT_GLSL
 
 #include "shading/lights/lights.glsl"
+#include "shading/media.glsl"
 
 const Ray SKIPPED_RAY = Ray(vec3(0.0), 0.0, vec3(0.0, 1.0, 0.0), 0u);
 
@@ -29,12 +30,6 @@ vec4 lifted_point(HitSurface surface, vec3 face) {
 Ray leaving_ray(vec4 lifted, vec3 face, vec3 direction, float reach, uint flags) {
     const float drop = dot(direction, face) < 0.0 ? 2.0 * lifted.w : 0.0;
     return Ray(lifted.xyz - face * drop, reach, direction, flags);
-}
-
-// The material that a ray is inside once it has gone through this glass, or ABSENT.
-uint medium_beyond(HitSurface surface, Bsdf bsdf, uint medium) {
-    const bool enters = dot(bsdf.face, surface.point.front) > 0.0;
-    return bsdf.eta == 1.0 ? medium : (enters ? surface.point.material : ABSENT);
 }
 
 // The flags' seed, from any well-mixed bits.

@@ -96,7 +96,9 @@ SHARED_FUNCTION bool is_covered(WorldTable world, Candidate candidate, uint ray_
                         (alphas.x + (alphas.y - alphas.x) * weights.x + (alphas.z - alphas.x) * weights.y);
     if (MAY_MEET(WORLD_BLENDED) && (coverage.plane.modes & PLANE_BLENDED) != 0u) {
         const Hit hit = hit_of(world, candidate.source, candidate.first_instance, 0.0f);
-        return alpha > (walking ? 0.0f : 255.0f * blend_threshold(ray_flags, hit.instance, hit.triangle));
+        return alpha > (walking || (ray_flags & RAY_MEETS_BLENDED) != 0u
+                            ? 0.0f
+                            : 255.0f * blend_threshold(ray_flags, hit.instance, hit.triangle));
     }
     return alpha >= 255.0f;
 }

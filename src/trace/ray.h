@@ -15,7 +15,10 @@ const uint MASK_ALL = 0xFFu;
 // Pass through the backs of single-sided triangles, as camera rays do.
 const uint RAY_SKIPS_BACKS = 1u << 8;
 
-// For the closest hit and for occlusion, a blended surface is there with the probability of its alpha.
+// Meet every blended surface that is not wholly clear, and leave its alpha to the caller.
+const uint RAY_MEETS_BLENDED = 1u << 9;
+
+// Otherwise, for the closest hit and for occlusion, a blended surface is there with the probability of its alpha.
 // The flags' upper 16 bits seed that choice.
 const uint RAY_SEED_SHIFT = 16u;
 

@@ -19,7 +19,6 @@ std::string switched_lamp(int from, int to) {
 
 TEST_F(Motion, BounceLightIsWithinATenthFifteenFramesAfterALampIsSwitched) {
     settings = {};
-    settings.probe_budget = 4096;
     settings.view = ViewKind::bounce;
     for (const int on : {1, 0}) {
         show(room + switched_lamp(1 - on, on));

@@ -28,10 +28,10 @@ uint parts_of(ViewKind view) {
 Buffer<uvec2> compose(const Context& frame, const GBuffer& gbuffer, const Lighting& lighting) {
     const Size size{frame.view.size.x, frame.view.size.y};
     Buffer<uvec2> color = frame.graph.transient<uvec2>(size.area());
-    frame.graph.compute(
-        "compose", {shaders::compose_layers, parts_of(frame.settings.view)}, size,
-        Compose{read(gbuffer), read(lighting.sun_visibility), read(lighting.direct), read(lighting.bounce),
-                read(lighting.specular), write(color), key_sun(frame.world).value_or(Sun{}), frame.view.size});
+    frame.graph.compute("compose", {shaders::compose_layers, parts_of(frame.settings.view)}, size,
+                        Compose{read(gbuffer), read(lighting.sun_visibility), read(lighting.direct),
+                                read(lighting.bounce), read(lighting.specular), write(color), write(gbuffer.motions),
+                                key_sun(frame.world).value_or(Sun{}), frame.view.size});
     return color;
 }
 

@@ -12,7 +12,9 @@ struct Lighting {
     Signal specular;
 };
 
-/// The radiance along each of the frame's jittered camera rays, by pack_light().
+/// The radiance along each of the frame's jittered camera rays, by pack_light(). The fourth number, as a share of the
+/// largest channel, is the reactive mask: how much of the colour does not follow the first layer's motion, which this
+/// replaces with the second layer's where that is the brighter.
 Buffer<uvec2> compose(const Context& frame, const GBuffer& gbuffer, const Lighting& lighting);
 
 }  // namespace dapple

@@ -41,14 +41,24 @@ void main() {
         return;
     }
     vec3 color = vec3(0.0);
+    vec3 last = vec3(0.0);
     for (ivec2 pixel = this_pixel(); pixel.y < int(pass.surfaces.size.y); pixel.y += int(pass.size.y)) {
         const uint index = pixel_index(pixel, pass.size);
-        if (shows(COMPOSE_DIRECT)) {
-            color += unpack_light(pass.surfaces.emission.at[index]).rgb;
-        }
+        last = shows(COMPOSE_DIRECT) ? unpack_light(pass.surfaces.emission.at[index]).rgb : vec3(0.0);
         if (has_surface(pass.surfaces, pixel)) {
-            color += reflected_light(pixel, index);
+            last += reflected_light(pixel, index);
+        }
+        color += last;
+    }
+
+    float reactive = 0.0;
+    if (pass.surfaces.size.y > pass.size.y && luminance(last) > 0.0) {
+        const Motion second = pass.motions.at[first + pass.size.x * pass.size.y];
+        const float share = luminance(last) / luminance(color);
+        reactive = 2.0 * min(share, 1.0 - share) * min(distance(second.offset, pass.motions.at[first].offset), 1.0);
+        if (share > 0.5) {
+            pass.motions.at[first] = second;
         }
     }
-    pass.color.at[first] = pack_light(color);
+    pass.color.at[first] = pack_light(vec4(color, reactive * largest(color)));
 }

@@ -20,6 +20,7 @@ struct Compose {
     IN(uvec2) bounce;
     IN(uvec2) specular;
     OUT(uvec2) color;
+    OUT(Motion) motions;  // The G-buffer's
     Sun sun;
     uvec2 size;  // Of one layer
 };

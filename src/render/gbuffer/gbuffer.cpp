@@ -14,15 +14,21 @@ constexpr float texture_footprint = 0.3F;
 /// As in the material model.
 constexpr float sharpest_roughness = 0.03F;
 
-bool has_mirror_or_glass(const Geometry& geometry) {
-    return std::ranges::any_of(geometry.parts, [&](const Part& part) {
-        const Material& material = geometry.scene.materials[part.source->material];
-        const bool shiny = material.metallic > 0 || material.specular > 0 || material.transmission > 0;
-        const bool may_be_clear =
-            material.transmission > 0 && material.texture(TextureSlot::metallic_roughness).image != none;
-        return !material.unlit && ((shiny && material.roughness < sharpest_roughness) || may_be_clear ||
-                                   (material.clearcoat > 0 && material.clearcoat_roughness < sharpest_roughness));
-    });
+bool is_blended(const Material& material) {
+    return material.alpha_mode == AlphaMode::blend;
+}
+
+bool is_mirror_or_glass(const Material& material) {
+    const bool shiny = material.metallic > 0 || material.specular > 0 || material.transmission > 0;
+    const bool may_be_clear =
+        material.transmission > 0 && material.texture(TextureSlot::metallic_roughness).image != none;
+    return !material.unlit && ((shiny && material.roughness < sharpest_roughness) || may_be_clear ||
+                               (material.clearcoat > 0 && material.clearcoat_roughness < sharpest_roughness));
+}
+
+bool any_material(const Geometry& geometry, bool (*test)(const Material&)) {
+    return std::ranges::any_of(geometry.parts,
+                               [&](const Part& part) { return test(geometry.scene.materials[part.source->material]); });
 }
 
 }  // namespace
@@ -36,7 +42,11 @@ GBufferTable read(const GBuffer& gbuffer) {
 GBuffer render_gbuffer(const Context& frame, History<Guide>& guides, bool transparent) {
     FrameGraph& graph = frame.graph;
     const Size layer{frame.view.size.x, frame.view.size.y};
-    const int bounces = has_mirror_or_glass(frame.world.geometry) ? frame.settings.mirror_bounces : 0;
+    const bool blends = any_material(frame.world.geometry, is_blended) && frame.settings.mirror_bounces > 0;
+    const int bounces =
+        blends || any_material(frame.world.geometry, is_mirror_or_glass) ? frame.settings.mirror_bounces : 0;
+    // In the last round no line can go on, so the tracer decides whether a blended surface is there.
+    const auto flags_of = [&](int bounce) { return blends && bounce < bounces ? RAY_MEETS_BLENDED : 0; };
     const Size size{layer.width, layer.height * (bounces > 0 ? 2 : 1)};
     const std::size_t area = size.area();
     guides.advance(graph, area);
@@ -55,7 +65,7 @@ GBuffer render_gbuffer(const Context& frame, History<Guide>& guides, bool transp
     RayQueue queue{.rays = graph.transient<Ray>(gpu::tiled_count(layer)), .coherent = true};
     Buffer<Sightline> sightlines;
     graph.compute("visibility.aim", shaders::gbuffer_aim, layer,
-                  GBufferAim{write(queue.rays), frame.view, frame.moment});
+                  GBufferAim{write(queue.rays), frame.view, frame.moment, flags_of(0)});
 
     for (int bounce = 0; bounce <= bounces; ++bounce) {
         const Buffer<Hit> hits = frame.tracer.closest(graph, bounce == 0 ? "visibility.trace" : "mirrors.trace", queue);
@@ -65,7 +75,8 @@ GBuffer render_gbuffer(const Context& frame, History<Guide>& guides, bool transp
             next = {graph.transient<Ray>(area), graph.filled<uint>(1)};
             next_sightlines = graph.transient<Sightline>(area);
         }
-        const uint variant = (bounce == 0 ? GBUFFER_FROM_CAMERA : 0) | (bounces > 0 ? GBUFFER_LAYERED : 0);
+        const uint variant = (bounce == 0 ? GBUFFER_FROM_CAMERA : 0) | (bounces > 0 ? GBUFFER_LAYERED : 0) |
+                             (blends ? GBUFFER_BLENDS : 0);
         graph.compute(bounce == 0 ? "gbuffer" : "mirrors.gbuffer", {shaders::gbuffer_resolve, variant},
                       Threads{queue.rays.count, queue.count},
                       GBufferResolve{.world = read(frame.world),
@@ -88,6 +99,9 @@ GBuffer render_gbuffer(const Context& frame, History<Guide>& guides, bool transp
                                      .coverage = write(gbuffer.coverage),
                                      .view = frame.view,
                                      .previous_view = frame.previous_view,
+                                     .moment = frame.moment,
+                                     .bounce = static_cast<uint>(bounce),
+                                     .next_flags = flags_of(bounce + 1),
                                      .first_moving = static_cast<uint>(frame.world.geometry.first_moving),
                                      .texture_footprint = texture_footprint * frame.settings.scale});
         queue = next;

@@ -12,6 +12,7 @@ struct GBufferAim {
     OUT(Ray) rays;
     View view;
     Moment moment;
+    uint flags;
 };
 
 // A line of sight on its way through mirrors and glass.
@@ -23,15 +24,15 @@ struct Sightline {
     float travelled;  // Depth along the unfolded line, which sets the width of a pixel
     float depth;      // At which the image appears
     float flatness;   // How much further distance adds to that: 1 until a curved surface bends the line
-    uint medium;
+    uvec2 media;
     uint may_split;
-    uint unused;
 };
 BUFFER_OF(Sightline, 16);
 
 // VARIANT bits
 const uint GBUFFER_FROM_CAMERA = 1u;
 const uint GBUFFER_LAYERED = 2u;
+const uint GBUFFER_BLENDS = 4u;
 
 struct GBufferResolve {
     WorldTables world;
@@ -56,6 +57,9 @@ struct GBufferResolve {
 
     View view;
     View previous_view;
+    Moment moment;
+    uint bounce;
+    uint next_flags;  // Added to those of the rays that go on
     uint first_moving;
     float texture_footprint;  // In pixels
 };

@@ -23,9 +23,9 @@ struct Path {
     vec3 scattered_at;  // The last point that took a light sample, and how it chose its ray
     float pdf;          // 0 if there is none, or a sharp reflection came after it
     uint normal;        // Of that point's Receiver
-    uint medium;        // The material of the glass that the ray is inside, or ABSENT
+    uvec2 media;
 };
-BUFFER_OF(Path, 8);
+BUFFER_OF(Path, 4);
 
 // What a path gains if its shadow ray gets through.
 struct PendingLight {

@@ -56,7 +56,7 @@ void main() {
     if (index >= pass.count.at[0]) {
         return;
     }
-    Path path = Path(vec3(1.0), index, vec3(0.0), 0.0, NO_DIRECTION, ABSENT);
+    Path path = Path(vec3(1.0), index, vec3(0.0), 0.0, NO_DIRECTION, IN_AIR);
     if (!FIRST) {
         path = pass.paths.at[index];
     }
@@ -70,15 +70,13 @@ void main() {
         add_radiance(path.number, path.throughput * sky, pass.transparent != 0u ? 0.0 : 1.0);
         return;
     }
-    if (HAS(TRANSMISSION) && path.medium != ABSENT) {
-        path.throughput *= exp(-absorption_of(pass.world.materials, path.medium) * hit.distance);
-    }
+    path.throughput *= transmittance_within(pass.world.materials, path.media, hit.distance);
 
     const vec3 wo = -ray.direction;
     const HitSurface surface = hit_surface(pass.world.geometry, ray, hit, mat2x3(0.0));
     add_radiance(path.number, path.throughput * emission_found(path, hit, surface, wo), 1.0);
 
-    const Bsdf bsdf = for_throughput(bsdf_at(pass.world.materials, surface.point, wo), path.throughput);
+    const Bsdf bsdf = for_throughput(bsdf_among(pass.world.materials, surface.point, wo, path.media), path.throughput);
     const vec4 lifted = lifted_point(surface, bsdf.face);
     const vec3 choices = path_noise(pass.batch, path.number, 3u * pass.bounce + 1u);
     if (HAS(DISTANT_LIGHTS | LOCAL_LIGHTS)) {
@@ -102,7 +100,7 @@ void main() {
         path.normal = pack_direction(receiver_at(lifted.xyz, bsdf).normal);
     }
     if (HAS(TRANSMISSION) && next.through_glass) {
-        path.medium = medium_beyond(surface, bsdf, path.medium);
+        path.media = media_beyond(path.media, surface.point, bsdf);
     }
     const uint slot = append_slot(pass.next_count);
     const uint flags = seeded(MASK_ALL, uint(choices.z * 65536.0));

@@ -1,11 +1,19 @@
 #include "gpu/append.glsl"
 #include "gpu/pixel_pass.glsl"
 #include "render/gather/gather.glsl"
+#include "render/probes/probes.glsl"
 #include "render/reflections/glossy.glsl"
 #include "render/reflections/passes.h"
 #include "shading/random.glsl"
 
 PARAMETERS(ReflectionsAim);
+
+// The narrower the lobe, the further a ray goes before the probes' blur can stand in for what it would meet.
+float reach_of(Surface surface) {
+    const float spacing = local_spacing(pass.probe_grid.at[0], pass.probe_resolution, surface.lifted.xyz);
+    const float lobe = max(surface.bsdf.roughness * surface.bsdf.roughness, 1e-6);
+    return pass.ray_length > 0.0 ? min(pass.ray_length * spacing / lobe, UNLIMITED_REACH) : UNLIMITED_REACH;
+}
 
 GlossyRay aim(Surface surface) {
     const Bsdf bsdf = surface.bsdf;
@@ -20,7 +28,7 @@ GlossyRay aim(Surface surface) {
     }
     const uint slot = append_slot(pass.count);
     const uint flags = gather_flags(scramble(tiled_index(), pass.moment.frame));
-    pass.rays.at[slot] = leaving_ray(surface.lifted, bsdf.face, glossy.direction, UNLIMITED_REACH, flags);
+    pass.rays.at[slot] = leaving_ray(surface.lifted, bsdf.face, glossy.direction, reach_of(surface), flags);
     pass.origins.at[slot] =
         RayOrigin(glossy.sharp ? 0.0 : glossy.pdf, pack_direction(receiver_at(surface.lifted.xyz, bsdf).normal));
     return GlossyRay(pack_light(demodulate(glossy.weight, 1.0, albedo)), slot);

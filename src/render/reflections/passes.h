@@ -15,12 +15,15 @@ BUFFER_OF(GlossyRay, 4);
 
 struct ReflectionsAim {
     GBufferTable surfaces;
+    IN(ProbeGrid) probe_grid;
     OUT(uint) count;
     OUT(Ray) rays;
     OUT(RayOrigin) origins;
     OUT(GlossyRay) pixels;
     Moment moment;
     float glossy_roughness;
+    uint probe_resolution;
+    float ray_length;  // Of diffuse rays, in probe spacings; 0 for no limit
 };
 
 struct ReflectionsResolve {

@@ -14,8 +14,9 @@ Reflections reflections(const Context& frame, const GBuffer& gbuffer, const Scre
     const Buffer<RayOrigin> origins = graph.transient<RayOrigin>(area);
     const Buffer<GlossyRay> pixels = graph.transient<GlossyRay>(gpu::tiled_count(gbuffer.size));
     graph.compute("reflections.aim", shaders::reflections_aim, gbuffer.size,
-                  ReflectionsAim{read(gbuffer), write(queue.count), write(queue.rays), write(origins), write(pixels),
-                                 frame.moment, frame.settings.glossy_roughness});
+                  ReflectionsAim{read(gbuffer), read(probes).grid, write(queue.count), write(queue.rays),
+                                 write(origins), write(pixels), frame.moment, frame.settings.glossy_roughness,
+                                 static_cast<uint>(frame.settings.probe_resolution), frame.settings.gi_ray_length});
 
     const Buffer<Hit> hits = frame.tracer.closest(graph, "reflections.trace", queue);
     const Gathered gathered =

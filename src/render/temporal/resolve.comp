@@ -27,17 +27,20 @@ struct Neighbourhood {
     vec4 guess;
     vec3 lowest;
     vec3 highest;
+    float reactive;
     uint nearest;  // The sample closest to the camera: edges move with the foreground
 };
 
 Neighbourhood survey(vec2 place, vec2 scale) {
     const ivec2 middle = ivec2(floor(place - pass.jitter));
-    Neighbourhood around = Neighbourhood(vec4(0.0), vec4(0.0), vec3(1e30), vec3(0.0), 0u);
+    Neighbourhood around = Neighbourhood(vec4(0.0), vec4(0.0), vec3(1e30), vec3(0.0), 0.0, 0u);
     float nearest = -1.0;
     [[unroll]] for (int tap = 0; tap < 9; ++tap) {
         const ivec2 pixel = clamp_pixel(middle + ivec2(tap % 3, tap / 3) - 1, pass.input_size);
         const uint index = pixel_index(pixel, pass.input_size);
-        const vec4 color = vec4(unpack_light(pass.color.at[index]).rgb, 1.0);
+        const vec4 stored = unpack_light(pass.color.at[index]);
+        const vec4 color = vec4(stored.rgb, 1.0);
+        around.reactive = max(around.reactive, stored.a / max(max(stored.r, stored.g), stored.b + 1e-30));
         const vec2 offset = abs(vec2(pixel) + 0.5 + pass.jitter - place);
         const vec2 box =
             clamp((0.5 - offset / scale) / (pass.is_still != 0u ? STILL_SOFTNESS : MOVING_SOFTNESS) + 0.5, 0.0, 1.0);
@@ -112,7 +115,7 @@ void main() {
         const vec3 plausible = clamp(history.rgb, around.lowest - slack, around.highest + slack);
         const float excess =
             dot(abs(plausible - history.rgb), vec3(1.0)) / (dot(plausible + history.rgb, vec3(1.0)) + 1e-30);
-        history = vec4(plausible, history.a / (1.0 + 4.0 * excess * history.a));
+        history = vec4(plausible, history.a / (1.0 + (4.0 * excess + 2.0 * around.reactive) * history.a));
     }
 
     const float guess_weight = GUESS_WEIGHT / (1.0 + 8.0 * history.a * history.a);

@@ -1,0 +1,106 @@
+// Sends lines of sight on through sharp mirrors, glass and blended surfaces (primary surface replacement: Zimmer et al.
+// 2015). A pixel's line may split once, into the two layers. The including shader declares `pass`.
+
+const float NEGLIGIBLE_SHARE = 0.004;
+
+// Once a line cannot split, a branch with less than this share of the light is left out, and a stronger one is
+// taken in that share of the frames.
+const float WEAK_BRANCH = 0.12;
+
+// A curved mirror or lens shows a small image close to its own surface.
+const float CURVED_FLATNESS = 0.03;
+
+// Where a line of sight has arrived.
+struct Meeting {
+    Ray ray;
+    mat2x3 axes;  // The camera's right and down, as the line has carried them here
+    HitSurface surface;
+    Bsdf bsdf;
+    vec3 u;
+};
+
+void send_on(Sightline line, Meeting at, SharpBranch branch, uint flags) {
+    line.throughput *= branch.weight;
+    line.right = pack_direction(at.axes[0]);
+    line.down = pack_direction(at.axes[1]);
+    flags = (flags & ~RAY_MEETS_BLENDED) + (1u << RAY_SEED_SHIFT) + pass.next_flags;
+    const uint slot = append_slot(pass.next_count);
+    pass.next_rays.at[slot] =
+        leaving_ray(lifted_point(at.surface, at.bsdf.face), at.bsdf.face, branch.direction, UNLIMITED_REACH, flags);
+    pass.next_sightlines.at[slot] = line;
+}
+
+void bend(Sightline line, Meeting at, SharpBranch branch) {
+    if (dot(branch.direction, at.bsdf.face) > 0.0) {
+        at.axes = mat2x3(reflect(at.axes[0], at.bsdf.normal), reflect(at.axes[1], at.bsdf.normal));
+    } else {
+        line.media = media_beyond(line.media, at.surface.point, at.bsdf);
+    }
+    if (dot(at.bsdf.normal, at.bsdf.face) < 0.99999 && dot(branch.direction, at.ray.direction) < 0.99999) {
+        line.flatness = CURVED_FLATNESS;
+    }
+    send_on(line, at, branch, at.ray.flags & ~RAY_SKIPS_BACKS);
+}
+
+// The nearest blended surface goes to the second layer, over whatever the first finds behind it. Any further one is
+// there in the share of frames that its alpha gives. Returns whether this one is seen, and then `line` says where.
+bool blend(inout Sightline line, Meeting at) {
+    const float alpha = coverage_at(pass.world.materials, at.surface.point);
+    const bool splits = line.may_split != 0u && alpha > NEGLIGIBLE_SHARE && alpha < 1.0 - NEGLIGIBLE_SHARE;
+    const bool is_seen = splits || at.u.x < alpha;
+    if (splits) {
+        line.may_split = 0u;
+    }
+    if (splits || !is_seen) {
+        send_on(line, at, SharpBranch(at.ray.direction, vec3(splits ? 1.0 - alpha : 1.0)), at.ray.flags);
+    }
+    if (splits) {
+        line.target += layer_area();
+        line.throughput *= alpha;
+    }
+    return is_seen;
+}
+
+// Returns whether the surface itself is to be stored, and then `line` says where and `taken` without which lobes.
+bool branch_out(inout Sightline line, Meeting at, out uint taken) {
+    const vec3 wo = -at.ray.direction;
+    const SharpBranch reflection = sharp_reflection(at.bsdf, wo);
+    const SharpBranch refraction = sharp_refraction(at.bsdf, wo);
+    const float reflected = largest(reflection.weight);
+    const float refracted = largest(refraction.weight);
+    taken = 0u;
+    if (reflected + refracted == 0.0) {
+        return true;
+    }
+    const float scattered = largest(total_albedo(without_sharp_lobes(at.bsdf), wo));
+    const bool scatters = scattered > NEGLIGIBLE_SHARE;
+
+    if (line.may_split == 0u || (!scatters && refracted == 0.0)) {
+        if (scatters && scattered >= max(reflected, refracted) * 0.25) {
+            return true;  // Its glossy ray will follow the sharp lobes one step
+        }
+        float chance = reflected / (reflected + refracted);
+        chance = chance < WEAK_BRANCH ? 0.0 : (chance > 1.0 - WEAK_BRANCH ? 1.0 : chance);
+        SharpBranch chosen = at.u.y < chance ? reflection : refraction;
+        chosen.weight /= at.u.y < chance ? chance : 1.0 - chance;
+        bend(line, at, chosen);
+        return false;
+    }
+
+    line.may_split = 0u;
+    Sightline second = line;
+    second.target += layer_area();
+    if (refracted > 0.0) {
+        bend(line, at, refraction);
+        if (scatters) {
+            line = second;
+            taken = REFRACTION_TAKEN;
+            return true;
+        }
+    }
+    if (reflected > 0.0) {
+        bend(second, at, reflection);
+    }
+    taken = REFLECTION_TAKEN;
+    return scatters;
+}

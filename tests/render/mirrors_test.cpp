@@ -1,0 +1,151 @@
+#include "test_scenes.h"
+
+namespace dapple {
+namespace {
+
+/// Every scene here has the same kinds of material, so that they share their shaders.
+const std::string stage = R"(
+    materials.mirror = { base_color = 1, metallic = 1, roughness = 0 }
+    materials.glass = { base_color = 1, transmission = 1, roughness = 0, solid = true }
+    materials.water = { base_color = 1, transmission = 1, roughness = 0, solid = true, ior = 1.25 }
+    materials.lamp = { base_color = 0, specular = 0, nits = 1 }
+    environment = { type = "constant", radiance = 0 }
+    [[shapes]]
+    type = "box"
+    position = [50, 0, 0]
+    material = "glass"
+    [[shapes]]
+    type = "box"
+    size = [0.001, 0.001, 0.001]
+    position = [-5000, 0, 0]
+    material = "lamp"
+)";
+
+/// A square that faces +Z.
+std::string sheet(const std::string& material, double z, double side = 4) {
+    return fmt::format(
+        "[[shapes]]\ntype = 'plane'\nsize = [{0}, {0}]\nrotation = [90, 0, 0]\nposition = [0, 0, {1}]\nmaterial = "
+        "{2}\n",
+        side, z, material);
+}
+
+/// A slab between two depths.
+std::string slab(const std::string& material, double far, double near) {
+    return fmt::format("[[shapes]]\ntype = 'box'\nsize = [3, 3, {}]\nposition = [0, 0, {}]\nmaterial = {}\n",
+                       near - far, (near + far) / 2, material);
+}
+
+const std::string narrow_camera = "[[cameras]]\nfov = 2\n";
+
+class Mirrors : public RenderTest {
+protected:
+    Mirrors() { settings.probe_budget = 64; }
+
+    void expect_in_both_modes(vec3 wanted, float share, int frames = 1) {
+        size = {16, 16};
+        EXPECT_TRUE(is_near(mean_of(reference(256)), wanted, share));
+        EXPECT_TRUE(is_near(mean_of(settle(frames)), wanted, share));
+    }
+
+    /// The light left in the last of 20 frames more than two pixels from where the path tracer has any.
+    float ghost_after_motion() {
+        size = {64, 64};
+        const RadianceImage truth = reference(4, 20 * frame_seconds);
+        settle(8);
+        const RadianceImage image = play(1, 20);
+        float ghost = 0;
+        for (int y = 2; y < 62; ++y) {
+            for (int x = 2; x < 62; ++x) {
+                const bool is_dark = mean_of(truth, vec2(x - 2, y - 2) / 64.0F, vec2(x + 3, y + 3) / 64.0F).r == 0;
+                ghost += is_dark ? image.pixels[y * 64 + x][0] : 0;
+            }
+        }
+        EXPECT_TRUE(is_near(mean_of(image), mean_of(truth), 0.12F));
+        return ghost / (mean_of(truth).r * 64 * 64);
+    }
+};
+
+TEST_F(Mirrors, ASlabLosesItsFresnelReflectionAtEachFace) {
+    show(stage + slab("'glass'", -2, -1) + sheet("'lamp'", -3) + narrow_camera);
+    expect_in_both_modes(vec3(0.96F / 1.04F), 0.006F);
+}
+
+TEST_F(Mirrors, ALiquidThatOverlapsItsGlassMeetsItWithoutAir) {
+    show(stage + slab("'glass'", -1.2, -1) + slab("'water'", -2, -1.19) + sheet("'lamp'", -3) + narrow_camera);
+    const auto passes = [](float from, float to) { return 1 - std::pow((from - to) / (from + to), 2.0F); };
+    expect_in_both_modes(vec3(passes(1, 1.5F) * passes(1.5F, 1.25F) * passes(1.25F, 1)), 0.006F);
+}
+
+TEST_F(Mirrors, GlassAbsorbsByTheDistanceThroughIt) {
+    const std::string tinted =
+        "{ base_color = 1, transmission = 1, roughness = 0, solid = true, "
+        "attenuation_color = [0.5, 0.7, 0.9], attenuation_distance = 0.5 }";
+    show(stage + slab(tinted, -2, -1) + sheet("'lamp'", -3) + narrow_camera);
+    expect_in_both_modes(0.96F * 0.96F * vec3(0.25F, 0.49F, 0.81F), 0.006F);
+}
+
+TEST_F(Mirrors, BlendedSheetsCompositeFromFrontToBackInEitherOrder) {
+    const auto glowing = [](const char* color, double z) {
+        return sheet(fmt::format("{{ base_color = 0, specular = 0, alpha = 0.25, emissive = {} }}", color), z);
+    };
+    const std::string near = glowing("[1, 0, 0]", -1);
+    const std::string far = glowing("[0, 1, 0]", -2);
+    for (const std::string& sheets : {near + far, far + near}) {
+        show(stage + sheets + sheet("{ base_color = 0, specular = 0, emissive = [0, 0, 1] }", -3) + narrow_camera);
+        expect_in_both_modes({0.25F, 0.75F * 0.25F, 0.75F * 0.75F}, 0.025F, 8);
+    }
+    // The nearest one is exact in every pixel of every frame.
+    for (const Float4& pixel : settle(1).pixels) {
+        ASSERT_NEAR(pixel[0], 0.25F, 0.002F);
+    }
+}
+
+TEST_F(Mirrors, AMovingObjectInAStillMirrorLeavesNoGhost) {
+    show(stage + sheet("'mirror'", -1) + R"(
+        [[cameras]]
+        [[shapes]]
+        type = "box"
+        size = [0.6, 0.6, 0.1]
+        material = "lamp"
+        interpolation = "linear"
+        keys = [{ time = 0, position = [-0.7, 0, 1] }, { time = 0.5, position = [0.9, 0.2, 1] }])");
+    EXPECT_LT(ghost_after_motion(), 0.002F);
+}
+
+TEST_F(Mirrors, AStillObjectInAMirrorLeavesNoGhostAsTheCameraMoves) {
+    show(stage + sheet("'mirror'", -1) + R"(
+        [[shapes]]
+        type = "box"
+        size = [0.6, 0.6, 0.1]
+        position = [0, 0, 1]
+        material = "lamp"
+        [[cameras]]
+        interpolation = "linear"
+        keys = [{ time = 0, position = [-0.7, 0, 0] }, { time = 0.5, position = [0.9, 0.2, 0] }])");
+    EXPECT_LT(ghost_after_motion(), 0.002F);
+}
+
+TEST_F(Mirrors, FacingMirrorsShowEachOther) {
+    // Each trip between the mirrors moves the line of sight 0.5 m along X, so the lamp is met after four reflections.
+    show(stage + R"(
+        [[shapes]]
+        type = "box"
+        size = [10, 1, 0.1]
+        position = [0, 0, -0.55]
+        repeat = { count = 2, step = [0, 0, 1.1] }
+        material = { base_color = 0.5, metallic = 1, roughness = 0 }
+        [[shapes]]
+        type = "box"
+        size = [0.1, 1, 1]
+        position = [2.05, 0, 0]
+        material = "lamp"
+        [[cameras]]
+        fov = 1
+        direction = [0.5, 0, -1])");
+    expect_in_both_modes(vec3(1.0F / 16), 0.05F);
+    settings.mirror_bounces = 4;
+    EXPECT_TRUE(is_near(mean_of(settle(1)), vec3(1.0F / 16), 0.01F));
+}
+
+}  // namespace
+}  // namespace dapple
