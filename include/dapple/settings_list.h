@@ -10,6 +10,7 @@ DAPPLE_NUMBER(float, scale, "scale", 1, 0.25, 1, "Size of the rendered frame per
 DAPPLE_NUMBER(int, seed, "seed", 0, 0, 2147483647, "Chooses the random numbers")
 DAPPLE_CHOICE(TracerKind, tracer, "tracer", automatic, "auto|compute|query|pipeline|embree", "What answers rays")
 DAPPLE_NUMBER(int, reference_samples, "reference.samples", 256, 1, 16777216, "Paths per pixel in the path tracer")
+DAPPLE_SWITCH(refracted_caustics, "reference.caustics", false, "Glass stops shadow rays, and light gets through by refraction alone; noisy, and point lights get none")
 DAPPLE_NUMBER(int, light_candidates, "lights.candidates", 1, 1, 32, "Light samples that compete for each pixel's shadow ray")
 DAPPLE_CHOICE(GiMethod, gi_method, "gi.method", traced, "traced|occlusion", "Ray-traced bounce light, or the environment dimmed by ambient occlusion")
 DAPPLE_NUMBER(int, gi_rays, "gi.rays", 1, 1, 8, "Diffuse rays for each pixel, or for each 2x2 pixels at half resolution")

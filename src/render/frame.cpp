@@ -5,7 +5,6 @@
 #include "render/occlusion/occlusion.h"
 #include "render/reflections/reflections.h"
 #include "render/sun/sun.h"
-#include "render/tune.h"
 
 namespace dapple {
 namespace {
@@ -13,24 +12,13 @@ namespace {
 /// Bounce light takes this many frames to settle after the last thing has moved.
 constexpr uint settling_frames = 60;
 
-#define sun_style                                                                            \
-    DenoiserStyle {                                                                          \
-        .name = "sun.denoise", .most_frames = 32, .levels = 2, .tolerance = tune("ST", 1.5F) \
-    }
-#define direct_style                                                                            \
-    DenoiserStyle {                                                                             \
-        .name = "direct.denoise", .most_frames = 48, .levels = 4, .tolerance = tune("DT", 2.5F) \
-    }
-#define bounce_style                                                                             \
-    DenoiserStyle {                                                                              \
-        .name = "bounce.denoise", .most_frames = 64, .levels = 5, .tolerance = tune("BT", 3.5F), \
-        .least_variance = tune("BP", 0.1F)                                                       \
-    }
-#define specular_style                                                                              \
-    DenoiserStyle {                                                                                 \
-        .name = "reflections.denoise", .most_frames = tune("RS", 64), .levels = int(tune("RL", 4)), \
-        .tolerance = tune("RT", 3), .least_variance = tune("RP", 0.0F), .glossy = true              \
-    }
+// The noisier a signal and the smoother its truth, the longer and wider it is averaged.
+constexpr DenoiserStyle sun_style{.name = "sun.denoise", .most_frames = 32, .levels = 2, .tolerance = 1.5F};
+constexpr DenoiserStyle direct_style{.name = "direct.denoise", .most_frames = 48, .levels = 4, .tolerance = 2.5F};
+constexpr DenoiserStyle bounce_style{
+    .name = "bounce.denoise", .most_frames = 64, .levels = 5, .tolerance = 3.5F, .least_variance = 0.1F};
+constexpr DenoiserStyle specular_style{
+    .name = "reflections.denoise", .most_frames = 64, .levels = 4, .tolerance = 2.5F, .glossy = true};
 
 }  // namespace
 

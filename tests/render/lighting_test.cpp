@@ -99,6 +99,24 @@ TEST_F(Lighting, ATinyBrightEmitterIsAsCleanAsAPointLight) {
     }
 }
 
+TEST_F(Lighting, SunlightThroughALeafLightsTheGroundBelow) {
+    show(R"(
+        environment = { type = "constant", radiance = 0 }
+        lights = [{ type = "sun", lux = 3.14159, direction = [0, -1, 0] }]
+        cameras = [{ position = [0, 0.5, 0], rotation = [-90, 0, 0], height = 1 }]
+        [[shapes]]
+        type = "plane"
+        size = [200, 200]
+        material = "grey"
+        [[shapes]]
+        type = "plane"
+        size = [200, 200]
+        position = [0, 1, 0]
+        material = { base_color = 0.4, specular = 0, diffuse_transmission = 0.5, diffuse_transmission_color = 0.6 })");
+    // The leaf passes 0.3 and reflects 0.2, and the light goes back and forth between it and the ground.
+    EXPECT_TRUE(is_near(mean_of(settle(8)), vec3(0.3F * 0.5F / (1 - 0.2F * 0.5F)), 0.04F));
+}
+
 TEST_F(Lighting, EveryTracerGivesTheSamePicture) {
     show(room + ceiling_lamp);
     const RadianceImage usual = settle(2);

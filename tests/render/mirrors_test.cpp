@@ -1,3 +1,5 @@
+#include <numbers>
+
 #include "test_scenes.h"
 
 namespace dapple {
@@ -82,6 +84,19 @@ TEST_F(Mirrors, GlassAbsorbsByTheDistanceThroughIt) {
         "attenuation_color = [0.5, 0.7, 0.9], attenuation_distance = 0.5 }";
     show(stage + slab(tinted, -2, -1) + sheet("'lamp'", -3) + narrow_camera);
     expect_in_both_modes(0.96F * 0.96F * vec3(0.25F, 0.49F, 0.81F), 0.006F);
+}
+
+TEST_F(Mirrors, LightThroughAWindowIsCountedOnceWithOrWithoutCaustics) {
+    show(stage + slab("'glass'", 0.2, 0.3) + sheet("'lamp'", -1, 1) +
+         "[[shapes]]\ntype = 'plane'\nrotation = [-90, 0, 0]\nposition = [0, 0, 1]\nmaterial = 'grey'\n"
+         "[[cameras]]\nposition = [0, 0, 0.9]\ndirection = [0, 0, 1]\nfov = 2");
+    size = {16, 16};
+    const float edge = 0.25F / std::sqrt(1.0625F);  // For the form factor of a 1 m square 2 m away
+    const vec3 wanted(0.5F * 0.92F * 4 / std::numbers::pi_v<float> * edge * std::atan(edge));
+    for (const bool caustics : {false, true}) {
+        settings.refracted_caustics = caustics;
+        EXPECT_TRUE(is_near(mean_of(reference(512)), wanted, 0.06F)) << caustics;
+    }
 }
 
 TEST_F(Mirrors, BlendedSheetsCompositeFromFrontToBackInEitherOrder) {

@@ -3,7 +3,7 @@
 namespace dapple {
 namespace {
 
-using Motion = RenderTest;
+using Movement = RenderTest;
 
 /// The ceiling lamp, switched at a tenth of a second, beside one that stays on.
 std::string switched_lamp(int from, int to) {
@@ -17,7 +17,7 @@ std::string switched_lamp(int from, int to) {
                                       from != 0 ? 2 : 20, to != 0 ? 2 : 20);
 }
 
-TEST_F(Motion, BounceLightIsWithinATenthFifteenFramesAfterALampIsSwitched) {
+TEST_F(Movement, BounceLightIsWithinATenthFifteenFramesAfterALampIsSwitched) {
     settings = {};
     settings.view = ViewKind::bounce;
     for (const int on : {1, 0}) {
@@ -28,7 +28,7 @@ TEST_F(Motion, BounceLightIsWithinATenthFifteenFramesAfterALampIsSwitched) {
     }
 }
 
-TEST_F(Motion, AStillPictureChangesByUnderThreeTenthsOfAPercentAFrame) {
+TEST_F(Movement, AStillPictureChangesByUnderThreeTenthsOfAPercentAFrame) {
     show(room + ceiling_lamp);
     settle(32);
     DisplayImage before = renderer().display();
@@ -69,7 +69,7 @@ std::shared_ptr<Scene> room_with_walker() {
     return scene;
 }
 
-TEST_F(Motion, AWalkingCharacterLeavesNoTrailInShadowsOrBounceLight) {
+TEST_F(Movement, AWalkingCharacterLeavesNoTrailInShadowsOrBounceLight) {
     size = {96, 96};
     show(room_with_walker());
     for (const ViewKind view : {ViewKind::direct, ViewKind::bounce}) {
@@ -80,7 +80,7 @@ TEST_F(Motion, AWalkingCharacterLeavesNoTrailInShadowsOrBounceLight) {
     }
 }
 
-TEST_F(Motion, AFlyingCameraKeepsThePathTracersLight) {
+TEST_F(Movement, AFlyingCameraKeepsThePathTracersLight) {
     size = {96, 96};
     const std::string flight = room + R"(
         interpolation = "linear"

@@ -2,9 +2,7 @@
 
 // The share that leave through the back of a translucent surface.
 float backward_share(Surface surface) {
-    const bool translucent = HAS(DIFFUSE_TRANSMISSION) &&
-                             largest(evaluate_bsdf(surface.bsdf, surface.wo, -surface.bsdf.normal).diffuse) > 0.0;
-    return translucent ? 0.5 : 0.0;
+    return translucent_chance(surface.bsdf) > 0.0 ? 0.5 : 0.0;
 }
 
 float bounce_pdf(Surface surface, vec3 direction) {

@@ -44,9 +44,9 @@ HitLight lit = HitLight(uvec2(0u), uvec2(0u), uvec2(0u), 0u, ABSENT);
 Ray light_ray = SKIPPED_RAY;
 Ray probe_ray = SKIPPED_RAY;
 
-void sample_light(vec3 point, Bsdf bsdf, vec3 albedo, vec3 u, float u_group) {
-    const LightSample light = sample_lights(pass.world, Receiver(point, bsdf.face), 0u, u, u_group);
-    const float cosine = dot(bsdf.face, light.direction) > 0.0 ? dot(bsdf.normal, light.direction) : 0.0;
+void sample_light(vec3 point, vec3 face, vec3 normal, vec3 albedo, vec3 u, float u_group) {
+    const LightSample light = sample_lights(pass.world, Receiver(point, face), 0u, u, u_group);
+    const float cosine = dot(face, light.direction) > 0.0 ? dot(normal, light.direction) : 0.0;
     if (cosine > 0.0 && light.light != vec3(0.0)) {
         lit.direct = pack_light(albedo * light.light * (light.peak_share * cosine / PI));
         light_ray = Ray(point, light.reach, light.direction, MASK_ALL);
@@ -92,10 +92,19 @@ void main() {
         const mat2x3 spread = mat2x3(basis_around(ray.direction)) * (RAY_WIDTH * hit.distance);
         const HitSurface surface = hit_surface(pass.world.geometry, ray, hit, spread);
         const Bsdf bsdf = coarse_bsdf_at(pass.world.materials, surface.point, -ray.direction);
-        point = lifted_point(surface, bsdf.face).xyz;
-        face = bsdf.face;
-        normal = bsdf.normal;
         albedo = total_albedo(bsdf, -ray.direction);
+
+        // A translucent surface is lit on one of its sides, by their shares of its albedo.
+        float side = 1.0;
+        if (HAS(DIFFUSE_TRANSMISSION) && bsdf.translucent != vec3(0.0)) {
+            const float chance = luminance(bsdf.translucent) / luminance(albedo);
+            side = white_noise(key + 2u).x < chance ? -1.0 : 1.0;
+            albedo = side < 0.0 ? bsdf.translucent / chance : (albedo - bsdf.translucent) / (1.0 - chance);
+        }
+        face = bsdf.face * side;
+        normal = bsdf.normal * side;
+        point = lifted_point(surface, face).xyz;
+
         vec3 own = emission_along(index, ray, hit, surface);
         const uint pixel = may_use_screen(ray, hit) ? pixel_showing(pass.screen, point, normal) : ABSENT;
         if (pixel != ABSENT) {
@@ -104,7 +113,7 @@ void main() {
         }
         lit.own = pack_light(own);
         if (HAS(DISTANT_LIGHTS | LOCAL_LIGHTS) && albedo != vec3(0.0)) {
-            sample_light(point, bsdf, albedo, white_noise(key + 1u), choices.z);
+            sample_light(point, face, normal, albedo, white_noise(key + 1u), choices.z);
         }
     } else if (ray.reach == UNLIMITED_REACH) {
         lit.own = pack_light(sky_along(index, ray.direction));

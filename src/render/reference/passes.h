@@ -59,13 +59,15 @@ struct ReferenceScatter {
     PathBatch batch;
     uint bounce;
     uint transparent;
+    uint caustics;
 };
 
 struct ReferenceAddLight {
     IN(uint) count;
     IN(PendingLight) pending;
-    IN(uint) transmittance;
+    IN(uint) answers;  // Whether each ray is blocked if there are caustics, and otherwise its transmittance
     OUT(vec4) radiance;
+    uint caustics;
 };
 
 struct ReferenceAverage {

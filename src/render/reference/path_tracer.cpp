@@ -22,7 +22,7 @@ RayQueue empty_queue(FrameGraph& graph, std::size_t capacity) {
 }
 
 Buffer<vec4> trace_batch(FrameGraph& graph, DeviceScene& world, const View& view, const PathBatch& batch,
-                         bool transparent) {
+                         bool transparent, bool caustics) {
     uint alive = batch.pixels * batch.samples;
     const Buffer<vec4> radiance = graph.transient<vec4>(alive);
     RayQueue queue{graph.transient<Ray>(alive), graph.filled<uint>(1, alive), true};
@@ -53,11 +53,14 @@ Buffer<vec4> trace_batch(FrameGraph& graph, DeviceScene& world, const View& view
                                        .view = view,
                                        .batch = batch,
                                        .bounce = bounce,
-                                       .transparent = transparent ? 1U : 0U});
+                                       .transparent = transparent ? 1U : 0U,
+                                       .caustics = caustics ? 1U : 0U});
 
-        const Buffer<uint> transmittance = world.tracer->transmittance(graph, "reference.shadows", shadows);
-        graph.compute("reference.add_light", shaders::reference_add_light, Threads{.counter = shadows.count},
-                      ReferenceAddLight{read(shadows.count), read(pending), read(transmittance), write(radiance)});
+        const Buffer<uint> answers = caustics ? world.tracer->occluded(graph, "reference.shadows", shadows)
+                                              : world.tracer->transmittance(graph, "reference.shadows", shadows);
+        graph.compute(
+            "reference.add_light", shaders::reference_add_light, Threads{.counter = shadows.count},
+            ReferenceAddLight{read(shadows.count), read(pending), read(answers), write(radiance), caustics ? 1U : 0U});
         queue = next;
         paths = next_paths;
         if ((bounce + 1) % bounces_per_check == 0) {
@@ -86,7 +89,8 @@ Picture path_trace(FrameGraph& graph, DeviceScene& world, const Frame& frame, co
                                   .first_sample = first_sample,
                                   .samples = std::min(batch_samples, samples - first_sample),
                                   .seed = static_cast<uint>(settings.seed)};
-            const Buffer<vec4> radiance = trace_batch(graph, world, view, batch, is_transparent(frame));
+            const Buffer<vec4> radiance =
+                trace_batch(graph, world, view, batch, is_transparent(frame), settings.refracted_caustics);
             graph.compute("reference.average", shaders::reference_average, Threads{batch.pixels},
                           ReferenceAverage{read(radiance), write(picture.pixels), batch});
             if (progress) {

@@ -33,13 +33,18 @@ vec3 emission_found(Path path, Hit hit, HitSurface surface, vec3 wo) {
     return emission;
 }
 
+// Whether the last light sample could have come straight through glass that the path now meets.
+bool follows_shadow_ray(Path path) {
+    return path.pdf > 0.0 && pass.caustics == 0u;
+}
+
 void sample_light(Path path, Bsdf bsdf, vec3 wo, vec4 lifted, vec3 u, vec3 choices) {
     const LightSample light = sample_lights(pass.world, receiver_at(lifted.xyz, bsdf), 0u, u, choices.x);
     if (light.light == vec3(0.0)) {
         return;
     }
     BsdfValue value = evaluate_bsdf(bsdf, wo, light.direction);
-    if (HAS(TRANSMISSION) && path.pdf > 0.0 && dot(light.direction, bsdf.face) < 0.0) {
+    if (HAS(TRANSMISSION) && follows_shadow_ray(path) && dot(light.direction, bsdf.face) < 0.0) {
         value.specular = vec3(0.0);  // An earlier shadow ray has already come through this glass
     }
     const vec3 gain =
@@ -94,7 +99,7 @@ void main() {
     path.throughput /= survival;
 
     // Shadow rays go straight through glass, so a ray that follows them is weighed as if the glass were not there.
-    if (!(next.through_glass && path.pdf > 0.0)) {
+    if (!(next.through_glass && follows_shadow_ray(path))) {
         path.scattered_at = lifted.xyz;
         path.pdf = next.sharp ? 0.0 : next.pdf;
         path.normal = pack_direction(receiver_at(lifted.xyz, bsdf).normal);

@@ -10,7 +10,8 @@ SHARED_BEGIN
 struct LitPixel {
     uvec2 light;          // Irradiance / pi, by pack_light()
     uint albedo;          // By pack_reflectance()
-    float inverse_depth;  // 0 where it cannot be used: sky, emitters, mirror images, and surfaces with a short history
+    float inverse_depth;  // 0 where it cannot be used: sky, emitters, images, glass, leaves, and surfaces with a short
+                          // history
 };
 BUFFER_OF(LitPixel, 16);
 

@@ -16,9 +16,9 @@ const uint LOCAL_LIGHTS = POINT_LIGHTS | TRIANGLE_LIGHTS;
 
 struct LightSample {
     vec3 direction;
-    float reach;  // Of the shadow ray; 0 for a light that casts no shadow
-    vec3 light;   // Radiance over the density; zero if the sample failed
-    float pdf;    // Per unit solid angle; 0 if a surface's own rays cannot find this light
+    float reach;       // Of the shadow ray; 0 for a light that casts no shadow
+    vec3 light;        // Radiance over the density; zero if the sample failed
+    float pdf;         // Per unit solid angle; 0 if a surface's own rays cannot find this light
     float peak_share;  // See environment_peak_share(); 1 for every other light
 };
 
@@ -31,7 +31,8 @@ float mis_weight(float own, float other) {
 }
 
 Receiver receiver_at(vec3 position, Bsdf bsdf) {
-    const bool translucent = HAS(DIFFUSE_TRANSMISSION) || (HAS(TRANSMISSION) && bsdf.transmission > 0.0);
+    const bool translucent =
+        (HAS(DIFFUSE_TRANSMISSION) && bsdf.translucent != vec3(0.0)) || (HAS(TRANSMISSION) && bsdf.transmission > 0.0);
     return Receiver(position, translucent ? vec3(0.0) : bsdf.face);
 }
 
@@ -170,7 +171,8 @@ LightSample sample_local(WorldTables world, Receiver receiver, vec3 u) {
         if (HAS(POINT_LIGHTS) && (leaf & LEAF_POINT) != 0u) {
             chosen = sample_point_light(world.lights.points.at[leaf & LEAF_INDEX], receiver.position, u.xy);
         } else if (HAS(TRIANGLE_LIGHTS)) {
-            chosen = sample_triangle_light(world, world.lights.triangles.at[leaf & LEAF_INDEX], receiver.position, u.xy);
+            chosen =
+                sample_triangle_light(world, world.lights.triangles.at[leaf & LEAF_INDEX], receiver.position, u.xy);
         }
         chosen.light /= probability;
         chosen.pdf *= probability;

@@ -8,8 +8,8 @@
 
 const uint ANY_TEXTURES = BUFFER_TEXTURES | IMAGE_TEXTURES;
 const uint LAYER_MAPS = ((1u << MAP_COUNT) - 1u) & ~(1u << EMISSIVE_MAP);
-const uint COARSE_MAPS =
-    (1u << BASE_COLOR_MAP) | (1u << METALLIC_ROUGHNESS_MAP) | (1u << SPECULAR_COLOR_MAP) | (1u << TRANSMISSION_MAP);
+const uint COARSE_MAPS = (1u << BASE_COLOR_MAP) | (1u << METALLIC_ROUGHNESS_MAP) | (1u << SPECULAR_COLOR_MAP) |
+                         (1u << TRANSMISSION_MAP) | (1u << TRANSLUCENCY_MAP) | (1u << TRANSLUCENT_COLOR_MAP);
 
 // A record is loaded a field at a time, since the CPU device pays for each word.
 #define MATERIAL_FIELD(field) table.records.at[point.material].field
@@ -74,10 +74,6 @@ void load_layer_factors(MaterialTable table, SurfacePoint point, inout Layers la
         layers.film_ior = MATERIAL_FIELD(film_ior);
         layers.film_thickness = MATERIAL_FIELD(film_thickness).y;
     }
-    if (HAS(DIFFUSE_TRANSMISSION)) {
-        layers.translucency = MATERIAL_FIELD(translucency);
-        layers.translucent_color = MATERIAL_FIELD(translucent_color);
-    }
 }
 
 // For all but the normal maps. Each map's channels are those of its glTF extension.
@@ -140,6 +136,10 @@ Layers layers_at(MaterialTable table, SurfacePoint point, vec3 wo, bool coarse) 
         layers.dispersion = HAS(DISPERSION) ? MATERIAL_FIELD(dispersion) : 0.0;
         layers.solid = (flags & MATERIAL_SOLID) != 0u;
         layers.from_behind = side < 0.0;
+    }
+    if (HAS(DIFFUSE_TRANSMISSION) && (flags & MATERIAL_LAYERED) != 0u) {
+        layers.translucency = MATERIAL_FIELD(translucency);
+        layers.translucent_color = MATERIAL_FIELD(translucent_color);
     }
     if (!coarse && (flags & MATERIAL_LAYERED) != 0u) {
         load_layer_factors(table, point, layers);

@@ -9,7 +9,7 @@ Bsdf bsdf_at(MaterialTable table, SurfacePoint point, vec3 wo) {
     return bsdf_of(layers_at(table, point, wo, false), wo);
 }
 
-// For the hits of diffuse rays, where only total_albedo(), `normal`, `face` and `transmission` matter.
+// For the hits of diffuse rays, where only total_albedo(), `normal`, `face`, `transmission` and `translucent` matter.
 Bsdf coarse_bsdf_at(MaterialTable table, SurfacePoint point, vec3 wo) {
     return bsdf_of(layers_at(table, point, wo, true), wo);
 }
