@@ -8,6 +8,7 @@ SHARED_BEGIN
 #ifdef __cplusplus
 using glm::packHalf2x16;
 using glm::packUnorm2x16;
+using std::round;
 #endif
 
 // The low bits of MaterialRecord::flags say which maps the material has, in the order of TextureSlot.
@@ -87,7 +88,7 @@ SHARED_FUNCTION uvec2 pack_tint(vec3 color, float amount) {
 const float SHARE_STEPS = 200.0f;
 
 SHARED_FUNCTION uint pack_share(float share) {
-    return uint(share * SHARE_STEPS + 0.5f);
+    return uint(round(share * SHARE_STEPS));
 }
 
 // The highest bit stays clear.
