@@ -31,7 +31,7 @@ struct TopLevel {
 };
 
 /// Our own trees and traversal kernel. In the buffers come the moving top level, the deforming shapes, the other
-/// shapes and the fixed top level, in that order.
+/// shapes (merged ones last) and the fixed top level, in that order.
 class ComputeBackend final : public Backend {
 public:
     ComputeBackend(FrameGraph& graph, const World& source) : world(source), shapes(world.shapes.size()) {
@@ -43,6 +43,8 @@ public:
         host_nodes.resize(fixed_root + fixed.tree.nodes.size());
         fixed.tree.copy_nodes(std::span(host_nodes).subspan(fixed_root), fixed_root, LINK_OBJECT | first_fixed);
         nodes = graph.upload(host_nodes);
+        const uint first_merged = world.merged.empty() ? fixed_root : shapes[world.merged.front()].root;
+        merged_nodes = {first_merged, fixed_root - first_merged};
         objects = graph.persistent<TreeObject>(first_fixed + fixed.objects.size());
         graph.update<TreeObject>(objects, fixed.objects, first_fixed);
 
@@ -73,6 +75,7 @@ public:
 
     void trace(FrameGraph& graph, const Request& request) override {
         Traverse pass{request.job(world, Side::device), read(nodes), read(triangles), read(objects)};
+        pass.merged_nodes = merged_nodes;
         for (const uvec2 root : roots) {
             if ((root.y & request.kept_flags) != 0) {
                 pass.roots[pass.root_count++] = root;
@@ -199,6 +202,7 @@ private:
     TreeBuilder builder;
     std::vector<PlacedShape> shapes;
     std::vector<uvec2> roots;  ///< As Traverse::roots, with those of no mask
+    uvec2 merged_nodes{0};
     uint shape_stack = 0;
     uint top_level_stack = 0;
     Buffer<TreeNode> nodes;

@@ -16,15 +16,25 @@ struct Link {
     uint count = 0;
 };
 
-struct Mesh {
-    std::span<const vec3> positions;
-    std::span<const uvec3> triangles;
+/// A point, in a vector register: splitting triangles is most of a build, and is several times slower with vec3.
+using Lanes = float __attribute__((vector_size(16)));
 
-    [[nodiscard]] mat3 corners(uint triangle) const {
-        const uvec3 vertices = triangles[triangle];
-        return {positions[vertices.x], positions[vertices.y], positions[vertices.z]};
-    }
+struct Splittable {
+    std::array<Lanes, 3> corners;
+    Lanes margin;
 };
+
+Lanes to_lanes(const vec3& point) {
+    return Lanes{point.x, point.y, point.z, 0};
+}
+
+Lanes least(Lanes one, Lanes other) {
+    return one < other ? one : other;
+}
+
+Lanes most(Lanes one, Lanes other) {
+    return one > other ? one : other;
+}
 
 template <typename EmbreeBox>
 Bounds from_embree(const EmbreeBox& box) {
@@ -36,11 +46,11 @@ EmbreeBox to_embree(const Bounds& bounds) {
     return {bounds.lower.x, bounds.lower.y, bounds.lower.z, 0, bounds.upper.x, bounds.upper.y, bounds.upper.z, 0};
 }
 
-void* create_node(RTCThreadLocalAllocator allocator, uint /*child_count*/, void* /*mesh*/) {
+void* create_node(RTCThreadLocalAllocator allocator, uint /*child_count*/, void* /*triangles*/) {
     return new (rtcThreadLocalAlloc(allocator, sizeof(Link), alignof(Link))) Link;
 }
 
-void set_children(void* node, void** children, uint /*count*/, void* /*mesh*/) {
+void set_children(void* node, void** children, uint /*count*/, void* /*triangles*/) {
     Link& link = *static_cast<Link*>(node);
     link.children = {static_cast<Link*>(children[0]), static_cast<Link*>(children[1])};
     link.bounds = link.children[0]->bounds;
@@ -48,7 +58,7 @@ void set_children(void* node, void** children, uint /*count*/, void* /*mesh*/) {
 }
 
 void* create_leaf(RTCThreadLocalAllocator allocator, const RTCBuildPrimitive* primitives, std::size_t count,
-                  void* /*mesh*/) {
+                  void* /*triangles*/) {
     auto* link = new (rtcThreadLocalAlloc(allocator, sizeof(Link) + (count * sizeof(uint)), alignof(Link))) Link;
     const std::span items(reinterpret_cast<uint*>(link + 1), count);
     for (std::size_t index = 0; index < count; ++index) {
@@ -61,34 +71,41 @@ void* create_leaf(RTCThreadLocalAllocator allocator, const RTCBuildPrimitive* pr
 }
 
 /// Bounds the parts of a triangle on either side of a plane, within the box of the piece that is being split.
-void split_triangle(const RTCBuildPrimitive* piece, uint dimension, float position, RTCBounds* left, RTCBounds* right,
-                    void* mesh) {
-    const mat3 corners = static_cast<const Mesh*>(mesh)->corners(piece->primID);
-    const int axis = static_cast<int>(dimension);
-    std::array<Bounds, 2> sides;
-    for (int corner = 0; corner < 3; ++corner) {
-        const vec3 from = corners[corner];
-        const vec3 to = corners[(corner + 1) % 3];
-        sides.at(from[axis] < position ? 0 : 1).grow(from);
-        if ((from[axis] < position) != (to[axis] < position)) {
-            const vec3 crossing = from + (to - from) * ((position - from[axis]) / (to[axis] - from[axis]));
-            sides[0].grow(crossing);
-            sides[1].grow(crossing);
+void split_triangle(const RTCBuildPrimitive* piece, uint axis, float position, RTCBounds* left, RTCBounds* right,
+                    void* triangles) {
+    const Splittable& triangle = static_cast<const Splittable*>(triangles)[piece->primID];
+    std::array<const Lanes*, 3> sorted{&triangle.corners[0], &triangle.corners[1], &triangle.corners[2]};
+    for (const std::size_t first : {0, 1, 0}) {
+        if ((*sorted[first + 1])[axis] < (*sorted[first])[axis]) {
+            std::swap(sorted[first], sorted[first + 1]);
         }
     }
-    const vec3 margin = triangle_margin(corners);
+    const auto& [low, middle, high] = sorted;
+    const auto crossing = [&](const Lanes& from, const Lanes& to) {
+        const float span = std::max(to[axis] - from[axis], std::numeric_limits<float>::min());
+        return from + ((to - from) * std::clamp((position - from[axis]) / span, 0.0F, 1.0F));
+    };
+    // An edge that ends before the plane gives its end, so the middle corner lands on its own side.
+    const Lanes across = crossing(*low, *high);
+    const std::array<std::array<Lanes, 3>, 2> sides{
+        {{*low, crossing(*low, *middle), position > (*middle)[axis] ? crossing(*middle, *high) : across},
+         {*high, crossing(*middle, *high), position <= (*middle)[axis] ? crossing(*low, *middle) : across}}};
+
     const Bounds whole = from_embree(*piece);
-    for (Bounds& side : sides) {
-        side = {clamp(side.lower - margin, whole.lower, whole.upper),
-                clamp(side.upper + margin, whole.lower, whole.upper)};
-        side.lower = min(side.lower, side.upper);
+    const Lanes floor = to_lanes(whole.lower);
+    const Lanes ceiling = to_lanes(whole.upper);
+    const auto within_piece = [&](Lanes point) { return least(most(point, floor), ceiling); };
+    const auto is_axis = Lanes{0, 1, 2, 3} == static_cast<float>(axis);
+    const Lanes plane = within_piece(Lanes{} + position);
+    for (std::size_t side = 0; side < 2; ++side) {
+        const auto& [one, two, three] = sides[side];
+        Lanes lower = within_piece(least(least(one, two), least(three, across)) - triangle.margin);
+        Lanes upper = within_piece(most(most(one, two), most(three, across)) + triangle.margin);
+        // The boxes meet at the plane: a ray that meets the triangle there passes through one of them.
+        lower = is_axis ? (side == 0 ? least(lower, plane) : plane) : lower;
+        upper = is_axis ? (side == 0 ? plane : most(upper, plane)) : upper;
+        *(side == 0 ? left : right) = std::bit_cast<RTCBounds>(std::array{lower, upper});
     }
-    // The boxes end at the plane: a ray that meets the triangle there passes through one of them.
-    sides[0].upper[axis] = sides[1].lower[axis] = std::clamp(position, whole.lower[axis], whole.upper[axis]);
-    sides[0].lower[axis] = std::min(sides[0].lower[axis], sides[0].upper[axis]);
-    sides[1].upper[axis] = std::max(sides[1].upper[axis], sides[1].lower[axis]);
-    *left = to_embree<RTCBounds>(sides[0]);
-    *right = to_embree<RTCBounds>(sides[1]);
 }
 
 void flatten(const Link& link, std::size_t index, BinaryTree& tree) {
@@ -105,7 +122,7 @@ void flatten(const Link& link, std::size_t index, BinaryTree& tree) {
 
 /// `pieces` has room after the first `count` for those that spatial splits add.
 BinaryTree build(RTCDevice device, std::vector<RTCBuildPrimitive> pieces, std::size_t count, uint leaf_size,
-                 Mesh mesh) {
+                 std::vector<Splittable> triangles) {
     const embree::Owner<RTCBVH> memory(rtcNewBVH(device));
     RTCBuildArguments arguments = rtcDefaultBuildArguments();
     arguments.buildQuality = pieces.size() > count ? RTC_BUILD_QUALITY_HIGH : RTC_BUILD_QUALITY_MEDIUM;
@@ -121,7 +138,7 @@ BinaryTree build(RTCDevice device, std::vector<RTCBuildPrimitive> pieces, std::s
     arguments.setNodeBounds = [](void*, const RTCBounds**, uint, void*) {};
     arguments.createLeaf = create_leaf;
     arguments.splitPrimitive = split_triangle;
-    arguments.userPtr = &mesh;
+    arguments.userPtr = triangles.data();
     const auto* root = static_cast<const Link*>(rtcBuildBVH(&arguments));
     embree::check(device);
 
@@ -145,15 +162,19 @@ BinaryTree TreeBuilder::over_boxes(std::span<const Box> boxes) const {
 
 BinaryTree TreeBuilder::over_triangles(std::span<const vec3> positions, std::span<const uvec3> triangles,
                                        double extra_pieces) const {
-    const Mesh mesh{positions, triangles};
+    std::vector<Splittable> splittable(triangles.size());
     const auto extra = static_cast<std::size_t>(extra_pieces * static_cast<double>(triangles.size()));
     std::vector<RTCBuildPrimitive> pieces(triangles.size() + extra);
     for (uint triangle = 0; triangle < triangles.size(); ++triangle) {
-        const Box box = triangle_box(mesh.corners(triangle));
+        const uvec3 vertices = triangles[triangle];
+        const mat3 corners(positions[vertices.x], positions[vertices.y], positions[vertices.z]);
+        splittable[triangle] = {{to_lanes(corners[0]), to_lanes(corners[1]), to_lanes(corners[2])},
+                                to_lanes(triangle_margin(corners))};
+        const Box box = triangle_box(corners);
         pieces[triangle] = to_embree<RTCBuildPrimitive>({box.lower, box.upper});
         pieces[triangle].primID = triangle;
     }
-    return build(device.get(), std::move(pieces), triangles.size(), largest_leaf, mesh);
+    return build(device.get(), std::move(pieces), triangles.size(), largest_leaf, std::move(splittable));
 }
 
 }  // namespace dapple::trace

@@ -18,6 +18,7 @@ struct Traverse {
     IN(TreeObject) objects;
     uvec2 roots[MOST_ROOTS];  // A node and a mask. The last is visited first; merged shapes come after top levels
     uint root_count;
+    uvec2 merged_nodes;  // The first, and how many
 };
 
 // Nodes that can be refitted, and their triangles, come first in their buffers.

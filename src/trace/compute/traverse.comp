@@ -73,13 +73,15 @@ void visit_node() {
         hits[child] = meets_box(center_of(node, child), half_extent_of(node, child), entries[child]);
         links[child] = link_of(node, child);
     }
-    if (QUESTION == FIND_ANY) {
+    // Among merged triangles the largest child is the likeliest to hold an occluder; among objects, the nearest.
+    if (QUESTION == FIND_ANY && !MAY_MEET(WORLD_OBJECTS)) {
         push_if(hits.w && any(hits.xyz), links.w);
         push_if(hits.z && any(hits.xy), links.z);
         push_if(hits.y && hits.x, links.y);
         link = hits.x ? links.x : (hits.y ? links.y : (hits.z ? links.z : links.w));
     } else {
-        entries = mix(vec4(MISSED), entries, hits);
+        const bool by_size = QUESTION == FIND_ANY && link - pass.merged_nodes.x < pass.merged_nodes.y;
+        entries = mix(vec4(MISSED), by_size ? vec4(0.0, 1.0, 2.0, 3.0) : entries, hits);
         order(entries, links, 0, 1);
         order(entries, links, 2, 3);
         order(entries, links, 0, 2);
