@@ -4,6 +4,8 @@
 
 #include "brute_force.h"
 #include "scenes.h"
+#include "trace/benchmark_rays.h"
+#include "trace_shaders.h"
 
 namespace dapple {
 namespace {
@@ -162,6 +164,52 @@ TEST_P(TracerTest, NoRayEscapesThroughASharedEdgeOrVertex) {
         }
         EXPECT_EQ(std::ranges::count(closest(rays), ABSENT, &Hit::instance), 0) << "of " << rays.size();
         EXPECT_EQ(std::ranges::count(occluded(rays), 0U), 0) << "of " << rays.size();
+    }
+}
+
+TEST_P(TracerTest, ARayThatLeavesATriangleNeverMeetsItAgain) {
+    Random random(11);
+    Primitive mesh;
+    for (uint triangle = 0; triangle < 300; ++triangle) {
+        const vec3 corner = random.point(20);
+        const vec3 edge = random.direction() * std::pow(10.0F, random.between(-1, 1));
+        const float width = length(edge) * std::pow(10.0F, random.between(-2, 0));
+        for (const vec3 position : {corner, corner + edge, corner + 0.3F * edge + width * random.direction()}) {
+            mesh.indices.push_back(static_cast<uint>(mesh.positions.size()));
+            mesh.positions.push_back(to_array(position));
+        }
+    }
+    for (const bool instanced : {false, true}) {
+        scene = {.materials = {{}}};
+        add_mesh(scene, {mesh}, {3, -1, 2}).rotation = {0.5, 0.1, -0.7, 0.5};
+        if (instanced) {
+            scene.nodes.push_back({.translation = {300, 0, 0}, .scale = {2, -1, 0.5}, .mesh = 0});
+        }
+        build_world();
+        std::vector<Ray> rays;
+        for (const BruteForce::Face& face : BruteForce(*geometry, 0).faces) {
+            for (int attempt = 0; attempt < 30; ++attempt) {
+                const vec3 weights = 1.1F + random.point(1);
+                const vec3 direction = random.direction();
+                rays.push_back(
+                    {mat3(face.corners) * (weights / dot(weights, vec3(1))) - direction, 2, direction, MASK_ALL});
+            }
+        }
+        const std::vector<Hit> arrivals = closest(rays);
+        const Buffer<Ray> leaving = graph.persistent<Ray>(rays.size());
+        graph.compute(
+            "leave", shaders::benchmark_rays, Threads{rays.size()},
+            BenchmarkRays{read(*geometry), read(graph.upload(rays)), read(graph.upload(arrivals)), write(leaving),
+                          write(graph.transient<Ray>(rays.size())), vec3(0, 1, 0), static_cast<uint>(rays.size())});
+        const std::vector<Hit> hits = closest(graph.download(leaving));
+        int met_again = 0;
+        for (std::size_t index = 0; index < rays.size(); ++index) {
+            const Hit& hit = hits[index];
+            met_again += int{hit.instance != ABSENT && hit.instance == arrivals[index].instance &&
+                             hit.triangle == arrivals[index].triangle};
+        }
+        EXPECT_LT(std::ranges::count(arrivals, ABSENT, &Hit::instance), rays.size() / 50);
+        EXPECT_EQ(met_again, 0) << "of " << rays.size();
     }
 }
 
