@@ -37,6 +37,7 @@ else
     PYTHONPATH=$(echo "$PWD"/build/lint/lib/python3.*/site-packages) each "^(?!tests/).*$python" mypy --no-error-summary
     each "$shell" shellcheck
     each '\.cpp$' -n 1 -P "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" clang-tidy -p build --quiet \
-        --extra-arg=-resource-dir="$(echo "$PWD"/build/lint/lib/clang/*)" --extra-arg=-isystem"$PWD/.conda/include"
+        --extra-arg=-resource-dir="$(echo "$PWD"/build/lint/lib/clang/*)" --extra-arg=-isystem"$PWD/.conda/include" \
+        --extra-arg=-isystem"$PWD/build/src/render/render_shaders"  # Files of a unity build have no command of their own
 fi
 exit $status

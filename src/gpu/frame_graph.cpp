@@ -188,6 +188,12 @@ void FrameGraph::wait() {
     state->executor.wait();
 }
 
+void FrameGraph::abandon() {
+    vkDeviceWaitIdle(state->device->vulkan().device);
+    state->declared.clear();
+    state->passes.clear();
+}
+
 void FrameGraph::begin_frame() {
     ++state->executor.frame;
     state->executor.times.clear();

@@ -128,6 +128,9 @@ public:
     void submit();
     void wait();
 
+    /// After a failure: drops the passes that have not been started.
+    void abandon();
+
     /// Restarts the timers.
     void begin_frame();
 

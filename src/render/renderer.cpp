@@ -61,23 +61,64 @@ struct Renderer::State {
 
     /// Brings the world to the frame's moment, and returns whether its lighting may have changed.
     bool prepare(const Frame& frame, const Settings& settings) {
-        if (!scene) {
-            fail("the renderer has no scene");
-        }
-        validate(frame);
-        settings.validate();
         graph.set_strict(settings.strict);
+        const dvec3 camera = to_glm(frame.viewpoint.world_from_camera)[3];
         if (frame.time != posed_time) {
             current_pose = pose_at(*scene, frame.time);
             posed_time = frame.time;
+            if (glm::distance(camera, nearest_point(camera)) > farthest_from_origin) {
+                bounds.grow(posed_bounds(*scene, current_pose));  // The camera may be following something that travels
+            }
         }
-        const dvec3 camera = to_glm(frame.viewpoint.world_from_camera)[3];
         const bool is_rounding = world && vec3(world->geometry.origin) == vec3(nearest_point(camera));
         if (!world || !(suits(world->geometry.origin, camera) || is_rounding)) {
             build_world(current_pose, camera, settings);
         }
         last_settings = settings;
         return world->update(graph, current_pose, settings);
+    }
+
+    void draw(const Frame& frame, const Settings& settings, const Progress& progress) {
+        graph.begin_frame();
+        const double seconds = frame.cut ? 0 : frame.time - posed_time;
+        const bool changed = prepare(frame, settings);
+        picture = {};
+        developed = {};
+        if (frame.cut || settings.mode == Mode::reference) {
+            realtime.reset();
+        }
+        if (settings.mode == Mode::reference) {
+            picture = path_trace(graph, *world, frame, settings, progress);
+        } else {
+            if (!realtime) {
+                realtime = std::make_unique<RealtimeFrame>();
+            }
+            picture = realtime->render(graph, *world, frame, settings, changed);
+        }
+        developed = display.develop(graph, picture, settings, seconds);
+        graph.submit();
+    }
+
+    /// Refuses a bad request with everything intact. If the work itself fails, what is on the device is half written,
+    /// so all of it is dropped, and the next frame starts afresh.
+    template <typename Work>
+    auto attempt(const Frame& frame, const Settings& settings, Work work) {
+        if (!scene) {
+            fail("the renderer has no scene");
+        }
+        validate(frame);
+        settings.validate();
+        try {
+            return work();
+        } catch (...) {
+            graph.abandon();
+            picture = {};
+            developed = {};
+            display = {};
+            realtime.reset();
+            world.reset();
+            throw;
+        }
     }
 
     void require_picture() const {
@@ -119,7 +160,11 @@ void Renderer::set_scene(std::shared_ptr<const Scene> scene, const Settings& set
     }
     validate(*scene);
     settings.validate();
-    state->graph.wait();
+    if (state->world) {
+        state->graph.wait();
+    } else {
+        state->graph.abandon();  // An earlier scene may have failed half way
+    }
     state->world.reset();
     state->scene = std::move(scene);
     state->posed_time = 0;
@@ -137,25 +182,7 @@ void Renderer::set_scene(std::shared_ptr<const Scene> scene, const Settings& set
 }
 
 void Renderer::render(const Frame& frame, const Settings& settings, const Progress& progress) {
-    FrameGraph& graph = state->graph;
-    graph.begin_frame();
-    const double seconds = frame.cut ? 0 : frame.time - state->posed_time;
-    const bool changed = state->prepare(frame, settings);
-    state->picture = {};
-    state->developed = {};
-    if (frame.cut || settings.mode == Mode::reference) {
-        state->realtime.reset();
-    }
-    if (settings.mode == Mode::reference) {
-        state->picture = path_trace(graph, *state->world, frame, settings, progress);
-    } else {
-        if (!state->realtime) {
-            state->realtime = std::make_unique<RealtimeFrame>();
-        }
-        state->picture = state->realtime->render(graph, *state->world, frame, settings, changed);
-    }
-    state->developed = state->display.develop(graph, state->picture, settings, seconds);
-    graph.submit();
+    state->attempt(frame, settings, [&] { state->draw(frame, settings, progress); });
 }
 
 RadianceImage Renderer::radiance() {
@@ -184,9 +211,11 @@ std::size_t Renderer::prepare(const std::filesystem::path& folder) {
 }
 
 std::vector<TracerSpeed> Renderer::time_tracers(const Frame& frame) {
-    state->prepare(frame, state->last_settings);
-    state->realtime.reset();
-    return dapple::time_tracers(state->graph, state->world->geometry, frame.viewpoint, frame.size);
+    return state->attempt(frame, state->last_settings, [&] {
+        state->prepare(frame, state->last_settings);
+        state->realtime.reset();
+        return dapple::time_tracers(state->graph, state->world->geometry, frame.viewpoint, frame.size);
+    });
 }
 
 }  // namespace dapple

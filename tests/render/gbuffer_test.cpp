@@ -27,8 +27,10 @@ void animate(Scene& scene, Index node, AnimatedProperty property, std::vector<do
 
 class MotionVectors : public DeviceTest {
 protected:
-    /// Of the middle of the picture, from time 1 back to time 0.
-    void expect_motion(const Scene& scene, vec2 offset, float depth) {
+    static constexpr std::size_t middle = 8 * 16 + 8;
+
+    /// At time 1, after time 0.
+    GBuffer gbuffer_of(const Scene& scene) {
         const Settings settings;
         DeviceScene world(graph, scene, pose_at(scene, 0), dvec3(0), settings);
         world.update(graph, pose_at(scene, 1), settings);
@@ -36,9 +38,14 @@ protected:
             return world.view_of({{16, 16}, viewpoint_of(scene, camera_nodes(scene)[0], time)}, {16, 16});
         };
         History<Guide> guides;
-        const GBuffer gbuffer =
+        GBuffer gbuffer =
             render_gbuffer({graph, world, *world.tracer, settings, view_at(1), view_at(0), {}}, guides, false);
-        constexpr std::size_t middle = 8 * 16 + 8;
+        graph.wait();
+        return gbuffer;
+    }
+
+    void expect_motion(const Scene& scene, vec2 offset, float depth) {
+        const GBuffer gbuffer = gbuffer_of(scene);
         const Motion motion = graph.download(gbuffer.motions)[middle];
         EXPECT_NEAR(motion.offset.x, offset.x, 1e-3F);
         EXPECT_NEAR(motion.offset.y, offset.y, 1e-3F);
@@ -56,6 +63,18 @@ TEST_F(MotionVectors, FollowAMovingNode) {
     const auto scene = square();
     animate(*scene, square_node(*scene), AnimatedProperty::translation, {0, 0, -2, 0.25, 0, -2});
     expect_motion(*scene, {-2, 0}, 2);
+}
+
+TEST_F(MotionVectors, CarryTheImageInAChromeBallAlongWithTheBall) {
+    const auto scene = scene_from(R"(
+        environment = { type = "constant", radiance = 1 }
+        cameras = [{ fov = 53.130102 }]
+        [[shapes]]
+        type = "sphere"
+        radius = 1
+        material = { metallic = 1, roughness = 0 }
+        keys = [{ time = 0, position = [-0.25, 0, -3] }, { time = 1, position = [0, 0, -3] }])");
+    EXPECT_NEAR(graph.download(gbuffer_of(*scene).motions)[middle].offset.x, -2, 0.05F);
 }
 
 TEST_F(MotionVectors, FollowAMorphAndRaysMeetTheMorphedSurface) {

@@ -53,6 +53,32 @@ TEST_F(Lighting, NoLightLeaksThroughAWallOfNoThickness) {
     EXPECT_EQ(mean_of(settle(16)), vec3(0));
 }
 
+TEST_F(Lighting, NoLightLeaksThroughAnOpaqueWallThatIsMarkedAsBlended) {
+    const auto sealed = scene_from(room +
+                                   "[[lights]]\ntype = 'point'\ncandela = 1000\nposition = [2.5, 1.5, 0]\n"
+                                   "[[shapes]]\ntype = 'box'\nsize = [6, 6, 6]\nmaterial = 'grey'");
+    for (Material& material : sealed->materials) {
+        material.alpha_mode = AlphaMode::blend;
+    }
+    show(sealed);
+    EXPECT_EQ(mean_of(settle(8)), vec3(0));
+}
+
+TEST_F(Lighting, AnOrthographicViewIsLitAlikeFromAnyDistance) {
+    const auto open_box = [](int distance) {
+        return fmt::format(R"(
+            environment = {{ type = "constant", radiance = 0 }}
+            shapes = [{{ type = "box", size = [2, 2, 2], material = "white" }}]
+            lights = [{{ type = "point", candela = 1, position = [0.5, 0.5, 0] }}]
+            cameras = [{{ position = [0, 0, {}], near = {}, height = 1.9 }}])",
+                           distance, distance - 0.9);
+    };
+    show(open_box(1));
+    const RadianceImage truth = reference(64);
+    show(open_box(1000));
+    EXPECT_LT(block_error(settle(16), truth), 0.05F);
+}
+
 TEST_F(Lighting, ThePartsOfTheLightAddUpToTheWhole) {
     show(room + ceiling_lamp);
     const vec3 whole = mean_of(settle(4));

@@ -28,6 +28,22 @@ TEST_F(Movement, BounceLightIsWithinATenthFifteenFramesAfterALampIsSwitched) {
     }
 }
 
+TEST_F(Movement, AContrastyTextureForgetsTheDarkAsSoonAsAPlainOne) {
+    show(R"(
+        environment = { type = "constant", radiance = 0 }
+        patterns.checks = { type = "checker", size = [0.03, 0.03], second_color = 0 }
+        shapes = [{ type = "plane", size = [9, 9], material = { pattern = "checks", specular = 0 } }]
+        cameras = [{ position = [0, 1, 0], rotation = [-90, 0, 0], height = 1 }]
+        [[lights]]
+        type = "point"
+        candela = 10
+        interpolation = "step"
+        keys = [{ time = 0, position = [0, -2, 0] }, { time = 0.01, position = [0, 2, 0] }])");
+    const vec3 lit = mean_of(reference(16, 1));
+    settle(48);
+    EXPECT_TRUE(is_near(mean_of(play(1, 15)), lit, 0.1F));
+}
+
 TEST_F(Movement, AStillPictureChangesByUnderThreeTenthsOfAPercentAFrame) {
     show(room + ceiling_lamp);
     settle(32);

@@ -108,6 +108,15 @@ TEST_F(Reference, OnlyAModelWithoutItsOwnLightingGetsTheSky) {
     EXPECT_EQ(mean_of(reference(1)), vec3(0));
 }
 
+TEST_F(Reference, AnAbandonedPictureLeavesTheRendererWhole) {
+    show(room + ceiling_lamp);
+    const RadianceImage usual = reference(8);
+    settings.mode = Mode::reference;
+    EXPECT_THROW(renderer().render(frame_at(0), settings, [](double) { throw Error("stop"); }), Error);
+    EXPECT_THROW(renderer().radiance(), Error);
+    EXPECT_EQ(reference(8).pixels, usual.pixels);
+}
+
 TEST_F(Reference, ImpossibleRequestsAreRefused) {
     show(room + ceiling_lamp);
     Frame frame = frame_at(0);

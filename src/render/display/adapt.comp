@@ -4,7 +4,7 @@
 layout(local_size_x = 1) in;
 PARAMETERS(DisplayAdapt);
 
-const float MIDDLE_GREY = 0.24;  // The brighter half of the picture is metered
+const float MIDDLE_GREY = 0.24;            // The brighter half of the picture is metered
 const vec2 MIDDLE_TONES = vec2(0.3, 0.9);  // Shares of the pixels, from the darkest
 const vec2 HIGHLIGHTS = vec2(0.9, 0.97);
 const float BRIGHTEST_HIGHLIGHTS = 1.0;

@@ -19,8 +19,9 @@ vec3 sky_along(uint index, vec3 direction) {
         return environment_without_peaks(pass.world.lights.environment, direction);
     }
     const float pdf = pass.origins.at[index].pdf;
-    return environment_along(pass.world.lights, pass.first_sun, direction, pdf) +
-           suns_along(pass.world.lights, pass.first_sun, direction, pdf, 0u);
+    const uint first_sun = pdf > 0.0 ? pass.first_sun : 0u;  // Only a ray can show a sun in a sharp lobe
+    return environment_along(pass.world.lights, first_sun, direction, pdf) +
+           suns_along(pass.world.lights, first_sun, direction, pdf, 0u);
 }
 
 // Diffuse rays leave an emitter to the light samples that aim at it, and glossy rays share it with them.
@@ -36,6 +37,9 @@ vec3 emission_along(uint index, Ray ray, Hit hit, HitSurface surface) {
         } else if (trail != 0u) {
             emission = vec3(0.0);
         }
+    }
+    if (GLOSSY && HAS(UNLIT) && pass.origins.at[index].pdf == 0.0) {
+        emission += unlit_color_at(pass.world.materials, surface.point);
     }
     return emission;
 }
@@ -58,7 +62,8 @@ void sample_probe(vec3 point, vec3 face, vec3 normal, vec3 albedo, vec2 u) {
     lit.albedo = pack_reflectance(albedo);
     if (probe.slot != ABSENT) {
         const vec3 offset = probe.position - point;
-        probe_ray = Ray(point, length(offset), robust_normalize(offset), MASK_SOLID);
+        probe_ray = Ray(point, length(offset), robust_normalize(offset),
+                        seeded(MASK_SOLID | MASK_BLENDED, uint(u.x * 16777216.0)));
         lit.probe = probe.slot | (probe.holds_light ? 0u : PROBE_IS_EMPTY);
         lit.indirect = pack_light(albedo * probe_irradiance(pass.probes.faces, probe.slot, normal));
     }

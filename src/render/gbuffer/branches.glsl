@@ -31,13 +31,20 @@ void send_on(Sightline line, Meeting at, SharpBranch branch, uint flags) {
 }
 
 void bend(Sightline line, Meeting at, SharpBranch branch) {
-    if (dot(branch.direction, at.bsdf.face) > 0.0) {
-        at.axes = mat2x3(reflect(at.axes[0], at.bsdf.normal), reflect(at.axes[1], at.bsdf.normal));
+    const vec3 normal = at.bsdf.normal;
+    const bool reflects = dot(branch.direction, at.bsdf.face) > 0.0;
+    const bool curved = dot(normal, at.bsdf.face) < 0.99999 && dot(branch.direction, at.ray.direction) < 0.99999;
+
+    // A curved surface carries its image along. A flat mirror's image moves twice as far as it does along its normal.
+    const vec3 back = step_back(at.surface) * line.flatness;
+    const vec3 carried = curved ? back : (reflects ? 2.0 * dot(back, normal) * normal : vec3(0.0));
+    line.shift += carried * mat3(at.axes[0], at.axes[1], forward_of(at.axes, at.ray.direction));
+    line.flatness = curved ? CURVED_FLATNESS : line.flatness;
+
+    if (reflects) {
+        at.axes = mat2x3(reflect(at.axes[0], normal), reflect(at.axes[1], normal));
     } else {
         line.media = media_beyond(line.media, at.surface.point, at.bsdf);
-    }
-    if (dot(at.bsdf.normal, at.bsdf.face) < 0.99999 && dot(branch.direction, at.ray.direction) < 0.99999) {
-        line.flatness = CURVED_FLATNESS;
     }
     send_on(line, at, branch, at.ray.flags & ~RAY_SKIPS_BACKS);
 }

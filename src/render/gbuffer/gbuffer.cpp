@@ -50,17 +50,17 @@ GBuffer render_gbuffer(const Context& frame, History<Guide>& guides, bool transp
     const Size size{layer.width, layer.height * (bounces > 0 ? 2 : 1)};
     const std::size_t area = size.area();
     guides.advance(graph, area);
-    const GBuffer gbuffer{.size = size,
-                          .guides = guides.current,
-                          .previous_guides = guides.previous,
-                          .slopes = graph.transient<uint>(area),
-                          .motions = graph.transient<Motion>(area),
-                          .points = graph.transient<vec4>(area),
-                          .views = graph.transient<uint>(area),
-                          .bsdfs = graph.transient<uint>(area * packed_bsdf_words(graph.features())),
-                          .emission = graph.transient<uvec2>(area),
-                          .throughputs = bounces > 0 ? graph.transient<uint>(area) : Buffer<uint>(),
-                          .coverage = transparent ? graph.transient<uvec2>(layer.area()) : Buffer<uvec2>()};
+    GBuffer gbuffer{.size = size,
+                    .guides = guides.current,
+                    .previous_guides = guides.previous,
+                    .slopes = graph.transient<uint>(area),
+                    .motions = graph.transient<Motion>(area),
+                    .points = graph.transient<vec4>(area),
+                    .views = graph.transient<uint>(area),
+                    .bsdfs = graph.transient<uint>(area * packed_bsdf_words(graph.features())),
+                    .emission = graph.transient<uvec2>(area),
+                    .throughputs = bounces > 0 ? graph.transient<uint>(area) : Buffer<uint>(),
+                    .coverage = transparent ? graph.transient<uvec2>(layer.area()) : Buffer<uvec2>()};
 
     RayQueue queue{.rays = graph.transient<Ray>(gpu::tiled_count(layer)), .coherent = true};
     Buffer<Sightline> sightlines;

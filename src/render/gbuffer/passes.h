@@ -26,6 +26,8 @@ struct Sightline {
     float flatness;   // How much further distance adds to that: 1 until a curved surface bends the line
     uvec2 media;
     uint may_split;
+    vec3 shift;  // How far moving mirrors have carried the image since the last frame, reversed, in the camera's axes
+    uint unused;
 };
 BUFFER_OF(Sightline, 16);
 

@@ -36,6 +36,14 @@ void reach_sky(Sightline line, Ray ray) {
     store_nothing(line);
 }
 
+// Well-spread noise moves in step from one frame to the next, so only one choice along a line can use it: the first
+// that is left to chance, which comes after the split.
+vec3 choices_of(Sightline line) {
+    const uint key = scramble(16u + pass.bounce, pass.moment.seed);
+    return pass.bounce == 1u ? screen_noise(ivec2(place_of(line) - pass.view.jitter), pass.moment.frame, key)
+                             : white_noise(scramble(line.target, scramble(pass.moment.frame, key)));
+}
+
 void main() {
     const uint index = thread_index();
     Sightline line;
@@ -46,7 +54,8 @@ void main() {
             return;
         }
         const float near = pass.view.near;
-        line = Sightline(vec3(1.0), pixel_index(pixel, pass.view.size), 0u, 0u, near, near, 1.0, IN_AIR, 1u);
+        line = Sightline(vec3(1.0), pixel_index(pixel, pass.view.size), 0u, 0u, near, near, 1.0, IN_AIR, 1u, vec3(0.0),
+                         0u);
         pass.emission.at[line.target] = uvec2(0u);
         if (IS_SET(pass.coverage)) {
             pass.coverage.at[line.target] = pack_light(vec3(1.0));
@@ -81,8 +90,7 @@ void main() {
     const HitSurface surface =
         hit_surface(pass.world.geometry, ray, hit, mat2x3(axes[0] * footprint.x, axes[1] * footprint.y));
     const Bsdf bsdf = bsdf_among(pass.world.materials, surface.point, wo, line.media);
-    const vec3 u = screen_noise(ivec2(place_of(line) - pass.view.jitter), pass.moment.frame,
-                                scramble(16u + pass.bounce, pass.moment.seed));
+    const vec3 u = choices_of(line);
     const Meeting meeting = Meeting(ray, axes, surface, bsdf, u);
     if (BLENDS && (ray.flags & RAY_MEETS_BLENDED) != 0u && !blend(line, meeting)) {
         return;

@@ -43,7 +43,13 @@ Motion motion_of(Sightline line, float depth, vec3 shift, float parallax) {
 void store_nothing(Sightline line) {
     pass.guides.at[line.target] = Guide(0.0, 0u);
     pass.motions.at[line.target] =
-        line.flatness < 1.0 ? motion_of(line, line.depth, vec3(0.0), 1.0) : motion_of(line, 1.0, vec3(0.0), 0.0);
+        line.flatness < 1.0 ? motion_of(line, line.depth, line.shift, 1.0) : motion_of(line, 1.0, vec3(0.0), 0.0);
+}
+
+// The third of the camera's axes, which mirrors may have turned either way.
+vec3 forward_of(mat2x3 axes, vec3 direction) {
+    const vec3 across = direction - axes * (direction * axes);
+    return dot(across, across) > 1e-6 ? normalize(across) : direction;
 }
 
 // `axes` are the camera's right and down, as the line has carried them here.
@@ -58,12 +64,11 @@ void store_surface(Sightline line, mat2x3 axes, HitSurface surface, Bsdf bsdf, v
         pass.throughputs.at[index] = pack_reflectance(line.throughput);
     }
 
-    const vec3 across = -wo - axes * (-wo * axes);
-    const vec3 forward = dot(across, across) > 1e-6 ? normalize(across) : -wo;
+    const vec3 forward = forward_of(axes, -wo);
     const vec2 step = pixel_extent(pass.view, line.travelled) * dot(forward, -wo) * (bsdf.face * axes);
     const vec2 slope = -step * line.flatness / (max(dot(bsdf.face, wo), 1e-3) * line.depth);
     pass.slopes.at[index] = packHalf2x16(clamp(slope, -0.25, 0.25));
 
     const vec3 back = step_back(surface) * line.flatness;
-    pass.motions.at[index] = motion_of(line, line.depth, vec3(back * axes, dot(back, forward)), 1.0);
+    pass.motions.at[index] = motion_of(line, line.depth, line.shift + back * mat3(axes[0], axes[1], forward), 1.0);
 }

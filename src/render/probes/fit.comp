@@ -33,11 +33,12 @@ void main() {
     for (uint turn = 0u; turn < RAYS_PER_THREAD; ++turn) {
         const Ray ray = pass.rays.at[surveyed_ray(turn)];
         if (ray.reach > 0.0) {
-            nearness += vec2(1.0 / max(dot(ray.origin - pass.camera, pass.forward), 1e-12), 1.0);
+            const vec3 offset = ray.origin - pass.camera;
+            nearness += vec2(dot(offset, pass.forward), 1.0) / max(length(offset), 1e-12);
         }
     }
     nearness = group_sum(nearness);
-    const vec3 center = pass.camera + pass.forward * (nearness.y > 0.0 ? 0.9 * nearness.y / nearness.x : 0.0);
+    const vec3 center = pass.camera + pass.forward * (nearness.y > 0.0 ? max(nearness.x / nearness.y, 0.0) : 0.0);
 
     vec2 spread = vec2(0.0);
     for (uint turn = 0u; turn < RAYS_PER_THREAD; ++turn) {

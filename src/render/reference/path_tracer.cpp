@@ -24,7 +24,7 @@ RayQueue empty_queue(FrameGraph& graph, std::size_t capacity) {
 Buffer<vec4> trace_batch(FrameGraph& graph, DeviceScene& world, const View& view, const PathBatch& batch,
                          bool transparent, bool caustics) {
     uint alive = batch.pixels * batch.samples;
-    const Buffer<vec4> radiance = graph.transient<vec4>(alive);
+    Buffer<vec4> radiance = graph.transient<vec4>(alive);
     RayQueue queue{graph.transient<Ray>(alive), graph.filled<uint>(1, alive), true};
     Buffer<Path> paths;
     graph.compute("reference.start", shaders::reference_start, Threads{alive},
@@ -75,7 +75,7 @@ Buffer<vec4> trace_batch(FrameGraph& graph, DeviceScene& world, const View& view
 Picture path_trace(FrameGraph& graph, DeviceScene& world, const Frame& frame, const Settings& settings,
                    const Progress& progress) {
     const View view = world.view_of(frame, frame.size);
-    const Picture picture{frame.size, graph.transient<vec4>(frame.size.area())};
+    Picture picture{frame.size, graph.transient<vec4>(frame.size.area())};
     const auto pixels = static_cast<uint>(frame.size.area());
     const auto samples = static_cast<uint>(settings.reference_samples);
     const uint batch_samples = std::min(samples, most_batch_samples);

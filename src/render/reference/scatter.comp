@@ -51,7 +51,8 @@ void sample_light(Path path, Bsdf bsdf, vec3 wo, vec4 lifted, vec3 u, vec3 choic
         path.throughput * (value.diffuse + value.specular) * light.light * mis_weight(light.pdf, value.pdf);
     if (largest(gain) > 0.0) {
         const uint slot = append_slot(pass.shadow_count);
-        pass.shadow_rays.at[slot] = leaving_ray(lifted, bsdf.face, light.direction, light.reach, MASK_ALL);
+        pass.shadow_rays.at[slot] = leaving_ray(lifted, bsdf.face, light.direction, light.reach,
+                                                seeded(MASK_ALL, uint(choices.x * 16777216.0)));
         pass.pending.at[slot] = PendingLight(min(gain, 1e30), path.number);
     }
 }
@@ -92,7 +93,7 @@ void main() {
     path.throughput *= next.weight;
     const float strength = largest(path.throughput);
     const float survival =
-        pass.bounce < BOUNCES_BEFORE_ROULETTE ? min(strength * 8.0, 1.0) : min(strength, MOST_SURVIVAL);
+        pass.bounce < BOUNCES_BEFORE_ROULETTE ? min(strength * 50.0, 1.0) : min(strength, MOST_SURVIVAL);
     if (!(choices.y < survival)) {
         return;
     }

@@ -17,10 +17,10 @@ ScreenLight screen_light(const Context& frame, const GBuffer& gbuffer, const Sig
     }
     const Size size{frame.view.size.x, frame.view.size.y};
     ScreenLight screen{frame.graph.transient<LitPixel>(size.area()), gbuffer.guides, gbuffer.slopes, frame.view};
-    frame.graph.compute(
-        "screen_light", shaders::screen_collect, size,
-        ScreenCollect{read(gbuffer), read(sun_visibility), read(direct), read(earlier_bounce.light), read(earlier_bounce.trend), read(ancestors),
-                      write(screen.pixels), key_sun(frame.world).value_or(Sun{}), frame.view});
+    frame.graph.compute("screen_light", shaders::screen_collect, size,
+                        ScreenCollect{read(gbuffer), read(sun_visibility), read(direct), read(earlier_bounce.light),
+                                      read(earlier_bounce.trend), read(ancestors), write(screen.pixels),
+                                      key_sun(frame.world).value_or(Sun{}), frame.view});
     return screen;
 }
 

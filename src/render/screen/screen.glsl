@@ -33,7 +33,9 @@ vec3 normal_on_screen(ScreenTable screen, uint index) {
 // The pixel that shows this very point of a surface, or ABSENT.
 uint pixel_showing(ScreenTable screen, vec3 point, vec3 normal) {
     const OnScreen found = locate(screen, point);
-    const bool matches = found.index != ABSENT && abs(found.behind) < 0.002;
+    const float depth = dot(point - screen.view.origin, screen.view.axes[2]);
+    const bool matches =
+        found.index != ABSENT && abs(found.behind) < min(0.002, 2.0 * pixel_extent(screen.view, depth).y / depth);
     return matches && dot(normal_on_screen(screen, found.index), normal) > 0.8 ? found.index : ABSENT;
 }
 

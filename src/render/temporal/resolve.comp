@@ -5,7 +5,7 @@
 
 PARAMETERS(TemporalResolve);
 
-// The most samples that a pixel's history stands for. Resampling blurs it, so motion shortens it.
+// The most samples that a pixel's history stands for. Any motion, of the camera or in the scene, shortens it.
 const float STILL_SAMPLES = 48.0;
 const float MOVING_SAMPLES = 8.0;
 
@@ -97,7 +97,7 @@ vec4 history_at(vec2 place) {
     const vec3 root = clamp(sum, lowest * RINGING, highest / RINGING);
     const float contrast = dot(highest - lowest, vec3(1.0)) / (dot(highest + lowest, vec3(1.0)) + 1e-30);
     const float blur = dot(blend, 1.0 - blend) * contrast;
-    return vec4(root * root, min(weight / (1.0 + weight * blur), MOVING_SAMPLES));
+    return vec4(root * root, weight / (1.0 + weight * blur));
 }
 
 void main() {
@@ -111,6 +111,7 @@ void main() {
     const vec2 offset = pass.is_still != 0u ? vec2(0.0) : pass.motions.at[around.nearest].offset / scale;
     vec4 history = history_at(vec2(pixel) + 0.5 + offset);
     if (pass.is_still == 0u) {
+        history.a = min(history.a, MOVING_SAMPLES);
         const vec3 slack = (around.highest - around.lowest) * HISTORY_SLACK;
         const vec3 plausible = clamp(history.rgb, around.lowest - slack, around.highest + slack);
         const float excess =
