@@ -162,6 +162,7 @@ void Structures::create(Changes changes) {
     std::vector<VkDeviceSize> sizes;
     for (Inputs::Structure& structure : inputs->structures) {
         std::vector<std::uint32_t> counts;
+        counts.reserve(structure.ranges.size());
         for (const VkAccelerationStructureBuildRangeInfoKHR& range : structure.ranges) {
             counts.push_back(inputs->instances ? static_cast<std::uint32_t>(inputs->instances.count)
                                                : range.primitiveCount);

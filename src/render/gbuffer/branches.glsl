@@ -30,10 +30,26 @@ void send_on(Sightline line, Meeting at, SharpBranch branch, uint flags) {
     pass.next_sightlines.at[slot] = line;
 }
 
+// The corners' normals tell, since in the middle of any facet the shading normal is the facet's own.
+bool is_curved(Meeting at) {
+    const Triangle triangle = at.surface.triangle;
+    const uint first =
+        HAS(VERTEX_NORMALS) ? pass.world.geometry.instances.at[triangle.instance].streams.normals : ABSENT;
+    float agreement = dot(at.bsdf.normal, at.bsdf.face);
+    if (first != ABSENT) {
+        uvec3 bits;
+        const mat3 normals = corner_directions(pass.world.geometry, first, triangle.vertices, bits);
+        agreement = any(equal(bits, uvec3(NO_DIRECTION)))
+                        ? agreement
+                        : min(agreement, min(dot(normals[0], normals[1]), dot(normals[0], normals[2])));
+    }
+    return agreement < 0.99999;
+}
+
 void bend(Sightline line, Meeting at, SharpBranch branch) {
     const vec3 normal = at.bsdf.normal;
     const bool reflects = dot(branch.direction, at.bsdf.face) > 0.0;
-    const bool curved = dot(normal, at.bsdf.face) < 0.99999 && dot(branch.direction, at.ray.direction) < 0.99999;
+    const bool curved = is_curved(at) && dot(branch.direction, at.ray.direction) < 0.99999;
 
     // A curved surface carries its image along. A flat mirror's image moves twice as far as it does along its normal.
     const vec3 back = step_back(at.surface) * line.flatness;

@@ -7,7 +7,7 @@ PARAMETERS(TemporalResolve);
 
 // The most samples that a pixel's history stands for. Any motion, of the camera or in the scene, shortens it.
 const float STILL_SAMPLES = 48.0;
-const float MOVING_SAMPLES = 8.0;
+const float MOVING_SAMPLES = 5.0;
 
 // Resampling may overshoot its nearest pixels by this factor, which keeps thin lines.
 const float RINGING = 0.7;
