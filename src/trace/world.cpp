@@ -14,6 +14,9 @@ namespace {
 /// Copies are merged too if all of them together add no more than this share to the merged triangles.
 constexpr double affordable_copies = 0.25;
 
+/// Tree builders fail on boxes that are not finite, and no ray is traced from further out than this.
+constexpr double furthest = 1e18;
+
 /// The instances whose triangles go into one shape.
 struct Recipe {
     std::vector<uint> instances;
@@ -30,7 +33,8 @@ struct Draft {
 bool is_invertible(const mat4x3& transform) {
     constexpr double largest_magnification = 1e12;  // Leaves room in a float for the products of a triangle test
     const dmat3 inverse = glm::inverse(dmat3(mat3(transform)));
-    return length(inverse[0]) + length(inverse[1]) + length(inverse[2]) < largest_magnification;
+    return length(inverse[0]) + length(inverse[1]) + length(inverse[2]) < largest_magnification &&
+           length(transform[0]) + length(transform[1]) + length(transform[2]) + length(transform[3]) < furthest;
 }
 
 const Material& material_of(const Geometry& geometry, uint instance) {
@@ -126,7 +130,9 @@ void add_member(Draft& draft, const Geometry& geometry, const Surfaces& surfaces
             std::swap(vertices.y, vertices.z);
         }
         const auto position = [&](int which) { return dvec3(shape.positions[first_vertex + vertices[which]]); };
-        if (!shape.deforms() && cross(position(1) - position(0), position(2) - position(0)) == dvec3(0)) {
+        const bool in_range = length(position(0)) + length(position(1)) + length(position(2)) < furthest;
+        if (!in_range ||
+            (!shape.deforms() && cross(position(1) - position(0), position(2) - position(0)) == dvec3(0))) {
             continue;
         }
         std::size_t batch = Shape::opaque;

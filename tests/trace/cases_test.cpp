@@ -55,6 +55,16 @@ TEST_P(TracerTest, ACopyFlattenedOntoAPlaneIsStillMet) {
     EXPECT_FLOAT_EQ(hits[1].distance, 2);
 }
 
+TEST_P(TracerTest, WhatLiesBeyondAFloatsRangeIsLeftOut) {
+    scene = {.materials = {{}}};
+    add_mesh(scene, {square(0)});
+    add_mesh(scene, {cube(0)}).scale = {1e39, 1, 1};
+    add_mesh(scene, {cube(0)}, {0, 0, 5});
+    scene.nodes.push_back({.translation = {1e39, 0, 0}, .mesh = 2});
+    build_world();
+    EXPECT_FLOAT_EQ(closest({down_z(0.3F, 0.1F, 3)})[0].distance, 3);
+}
+
 TEST_P(TracerTest, GlassDimsLightByFresnelTintAndBeerWhereverTheRayStartsAndEnds) {
     const Material solid{.base_color = {0.81F, 1, 1, 1},
                          .metallic = 0,
@@ -87,9 +97,9 @@ TEST_P(TracerTest, GlassDimsLightByFresnelTintAndBeerWhereverTheRayStartsAndEnds
             << ray.origin.x << ' ' << ray.origin.z << ' ' << ray.reach;
     }
 
-    std::vector<Ray> seeded;
-    for (uint seed = 0; seed < 4000; ++seed) {
-        seeded.push_back(down_z(15.5F, 0, 3, 5, MASK_ALL | (seed << RAY_SEED_SHIFT)));
+    std::vector<Ray> seeded(4000);
+    for (uint seed = 0; seed < seeded.size(); ++seed) {
+        seeded[seed] = down_z(15.5F, 0, 3, 5, MASK_ALL | (seed << RAY_SEED_SHIFT));
     }
     EXPECT_NEAR(static_cast<double>(std::ranges::count(occluded(seeded), 1U)), 1000, 100);
 }

@@ -21,6 +21,7 @@ public:
         build_shapes(graph, deforming, Structures::Changes::often);
 
         std::vector<Object> objects;
+        objects.reserve(world.merged.size() + world.fixed.size() + world.moving.size());
         for (const uint shape : world.merged) {
             objects.push_back({shape, 0});
         }

@@ -158,6 +158,7 @@ public:
 
     void update(FrameGraph& graph) override {
         std::vector<mat4x3> transforms;
+        transforms.reserve(world.moving.size());
         for (const Object& object : world.moving) {
             transforms.push_back(world.is_present(object) ? world.world_from_shape(object) : mat4x3(0));
         }
