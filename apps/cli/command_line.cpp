@@ -147,6 +147,18 @@ void add_options(CLI::App& app, BenchCommand& bench) {
     count->excludes(add_shot_options(app, bench.shot));
 }
 
+void add_options(CLI::App& app, CompareCommand& compare) {
+    app.add_option("A", compare.image, "The picture to judge: .png, .jpg, .exr, .pfm or .hdr")
+        ->type_name("")
+        ->required();
+    app.add_option("B", compare.reference, "The picture that it should match")->type_name("")->required();
+    add(app, "-o,--output", "FILE", "Write FLIP's error map as .png or .jpg", into(compare.error_map));
+    app.add_flag("--covered", compare.options.covered_only, "Measure only where B's alpha is above zero");
+    add(app, "--pixels-per-degree", "N", "How FLIP's viewer sees the pictures. Default: 67",
+        into(compare.options.pixels_per_degree, parse_number, 10, 300));
+    app.add_flag("--json", compare.json, "Print one JSON object");
+}
+
 void add_options(CLI::App& app, InfoCommand& info) {
     add_scene_options(app, info.scene);
 }
@@ -180,6 +192,7 @@ Command parse_command_line(int argument_count, const char* const* arguments) {
     Command chosen;
     add_subcommand<RenderCommand>(app, chosen, "render", "Render a still or a sequence");
     add_subcommand<BenchCommand>(app, chosen, "bench", "Time each pass and each tracer");
+    add_subcommand<CompareCommand>(app, chosen, "compare", "Measure how far one picture is from another");
     add_subcommand<InfoCommand>(app, chosen, "info", "Say what a scene holds");
     add_subcommand<PrepareCommand>(app, chosen, "prepare", "Save faster ray-tracing trees beside a scene");
     add_subcommand<DevicesCommand>(app, chosen, "devices", "List the devices that can render");

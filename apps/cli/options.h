@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "dapple/compare.h"
 #include "dapple/renderer.h"
 
 // What the command line asked for, as plain values.
@@ -79,6 +80,14 @@ struct BenchCommand {
     bool skip_tracers = false;
 };
 
+struct CompareCommand {
+    std::filesystem::path image;
+    std::filesystem::path reference;
+    std::optional<std::filesystem::path> error_map;
+    CompareOptions options;
+    bool json = false;
+};
+
 struct InfoCommand {
     SceneOptions scene;
 };
@@ -99,8 +108,8 @@ struct PrintCommand {
     std::string text;
 };
 
-using Command = std::variant<PrintCommand, RenderCommand, BenchCommand, InfoCommand, PrepareCommand, DevicesCommand,
-                             SettingsCommand>;
+using Command = std::variant<PrintCommand, RenderCommand, BenchCommand, CompareCommand, InfoCommand, PrepareCommand,
+                             DevicesCommand, SettingsCommand>;
 
 /// Throws UsageError for whatever can be seen to be wrong without opening a file.
 Command parse_command_line(int argument_count, const char* const* arguments);

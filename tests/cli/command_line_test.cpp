@@ -211,5 +211,23 @@ TEST_F(CommandLine, TheSettingsPageIsCurrent) {
     EXPECT_EQ(run("settings --markdown").output, text_of(DAPPLE_SOURCES "/docs/settings.md")) << "run ./dev format";
 }
 
+TEST_F(CommandLine, CompareMeasuresTwoPicturesAndDrawsTheirError) {
+    const auto write_even = [&](std::string_view name, Size size, float radiance) {
+        write_image(folder / name,
+                    RadianceImage{size, std::vector(size.area(), Float4{radiance, radiance, radiance, 1})});
+    };
+    write_even("bright.exr", {12, 6}, 2);
+    write_even("dim.pfm", {12, 6}, 1);
+    write_even("small.pfm", {2, 2}, 1);
+    const Outcome outcome = run("compare bright.exr dim.pfm --json --covered -o map.png");
+    ASSERT_EQ(outcome.status, 0) << outcome.errors;
+    EXPECT_NEAR(nlohmann::json::parse(outcome.output).at("light_error").get<double>(), 2 * 1.18 / 1.36 - 1, 1e-4);
+    EXPECT_TRUE(run("compare map.png map.png").output.contains("120.00 dB"));
+
+    expect_failure("compare small.pfm dim.pfm -o other.png", 1, "differ in size: 2x2 and 12x6");
+    expect_failure("compare dim.pfm missing.exr", 1, "missing.exr");
+    expect_failure("compare dim.pfm dim.pfm -o map.exr", 2, ".png or .jpg");
+}
+
 }  // namespace
 }  // namespace dapple
