@@ -49,7 +49,8 @@ struct Builder {
     std::span<const Value> pattern_definitions;
     std::vector<BakedPattern> patterns;
     std::map<std::filesystem::path, Index> images;
-    std::map<std::string, Part> models;  ///< By the file and the way it is loaded
+    std::map<std::filesystem::path, std::pair<Index, float>> light_profiles;  ///< With the file's peak candela
+    std::map<std::string, Part> models;                                       ///< By the file and the way it is loaded
     bool animation_option_used = false;
     bool variant_option_used = false;
 

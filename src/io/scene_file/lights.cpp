@@ -1,8 +1,12 @@
 #include <cmath>
 
+#include "base/files.h"
+#include "io/bytes.h"
+#include "io/ies.h"
 #include "io/scene_file/colors.h"
 #include "io/scene_file/entries.h"
 #include "scene/context.h"
+#include "scene/light_profile.h"
 #include "scene/shapes.h"
 
 namespace dapple::scene_file {
@@ -14,20 +18,26 @@ constexpr double pi = std::numbers::pi;
 float read_strength(Table& entry, std::string_view unit, double lumens_per_unit) {
     const Value& strength = entry.require_one_of({unit, "lumens"});
     const double amount = strength.number(allowed::brightness) / (strength.key == unit ? 1 : lumens_per_unit);
-    if (amount > allowed::brightness.most) {
+    if (!(amount <= allowed::brightness.most)) {
         strength.refuse("comes to {:g} {}, over the limit of {:g}", amount, unit, allowed::brightness.most);
     }
     return static_cast<float>(amount);
 }
 
-/// Between the two cones glTF's spot fades as the square of a ramp in the cosine, whose mean is a third.
-double solid_angle_of(const Light& spot) {
-    const double inner = std::cos(double{spot.inner_cone});
-    const double outer = std::cos(double{spot.outer_cone});
-    return 2 * pi * (1 - inner + (inner - outer) / 3);
+/// Lamps that name the same file share its profile. Returns its index, and the file's own intensity.
+std::pair<Index, float> read_profile(const Value& path, Builder& builder) {
+    const std::filesystem::path file = builder.file(path);
+    if (!builder.light_profiles.contains(file)) {
+        Luminaire luminaire = concerning(fmt::format("{}: {}", path.place(), file.string()),
+                                         [&] { return parse_ies(as_text(read_file(file))); });
+        luminaire.profile.name = file.filename().string();
+        builder.light_profiles[file] = {add(builder.scene.light_profiles, std::move(luminaire.profile)),
+                                        luminaire.candela};
+    }
+    return builder.light_profiles[file];
 }
 
-Light read_punctual(Table& entry, LightType type) {
+Light read_punctual(Table& entry, LightType type, Builder& builder) {
     Light light{.type = type, .casts_shadows = entry.boolean("shadows", true)};
     if (type == LightType::directional) {
         light.intensity = static_cast<float>(entry.require("lux").number(allowed::brightness));
@@ -43,8 +53,49 @@ Light read_punctual(Table& entry, LightType type) {
             entry.require("inner_angle").refuse("must not be more than 'outer_angle'");
         }
     }
-    light.intensity = read_strength(entry, "candela", type == LightType::spot ? solid_angle_of(light) : 4 * pi);
+    const LightProfile* profile = nullptr;
+    if (const Value* path = entry.find("ies")) {
+        std::tie(light.profile, light.intensity) = read_profile(*path, builder);
+        profile = &builder.scene.light_profiles[light.profile];
+    }
+    if (profile == nullptr || entry.find_one_of({"candela", "lumens"}) != nullptr) {
+        light.intensity = read_strength(entry, "candela", lumens_per_candela(light, profile));
+    }
     return light;
+}
+
+/// Four flaps that rise from a rectangle's edges to `reach.y` along Z, leaning out by `reach.x`, and meet at the
+/// corners.
+Primitive barn_doors(vec2 size, vec2 reach, Index material) {
+    Primitive doors{.material = material};
+    for (const vec2 corner : {vec2(1, 1), vec2(-1, 1), vec2(-1, -1), vec2(1, -1)}) {
+        const auto hinge = static_cast<uint>(doors.positions.size());
+        const uint next_hinge = (hinge + 2) % 8;
+        doors.positions.push_back(to_array(vec3(corner * size / 2.0F, 0)));
+        doors.positions.push_back(to_array(vec3(corner * (size / 2.0F + reach.x), reach.y)));
+        doors.indices.append_range(std::array{hinge, next_hinge, hinge + 1, hinge + 1, next_hinge, next_hinge + 1});
+    }
+    return doors;
+}
+
+void add_barn_doors(Table& entry, vec2 size, Material lamp, Mesh& mesh, Scene& scene) {
+    const float angle = entry.angle("barn_door_angle", 0, {0, 90});
+    if (entry.find("barn_door_angle") == nullptr && entry.find("barn_door_length") == nullptr) {
+        return;
+    }
+    const Value& length = entry.require("barn_door_length");
+    const vec2 reach = vec2(std::sin(angle), -std::cos(angle)) * static_cast<float>(length.number(allowed::length));
+    if (!lamp.emission_casts_shadows) {
+        length.refuse("needs 'shadows', since barn doors shape the light by their shadow");
+    }
+    const bool both_sides = std::exchange(lamp.double_sided, true);
+    lamp.name = "barn doors of the " + lamp.name;
+    lamp.emissive = {};
+    const Index black = add(scene.materials, std::move(lamp));
+    mesh.primitives.push_back(barn_doors(size, reach, black));
+    if (both_sides) {
+        mesh.primitives.push_back(barn_doors(size, {reach.x, -reach.y}, black));
+    }
 }
 
 Index add_rectangle(Table& entry, vec3 color, Scene& scene) {
@@ -64,9 +115,12 @@ Index add_rectangle(Table& entry, vec3 color, Scene& scene) {
                                                   .base_color = {0, 0, 0, 1},
                                                   .metallic = 0,
                                                   .emissive = to_array(color * nits),
+                                                  .emission_casts_shadows = entry.boolean("shadows", true),
                                                   .double_sided = double_sided,
                                                   .specular = 0});
-    return add(scene.meshes, Mesh{.name = name, .primitives = {quad}});
+    Mesh mesh{.name = name, .primitives = {quad}};
+    add_barn_doors(entry, size, scene.materials.back(), mesh, scene);
+    return add(scene.meshes, std::move(mesh));
 }
 
 Double3 read_toward_sun(Table& table) {
@@ -94,7 +148,7 @@ Node read_light(Table& entry, Builder& builder) {
     if (type_names[type] == "rectangle") {
         return {.mesh = add_rectangle(entry, color, builder.scene)};
     }
-    Light light = read_punctual(entry, static_cast<LightType>(type));
+    Light light = read_punctual(entry, static_cast<LightType>(type), builder);
     light.color = to_array(color);
     return {.light = add(builder.scene.lights, std::move(light))};
 }

@@ -242,6 +242,7 @@ void place(Table& entry, Node node, const Part& children, Part& into, Builder& b
     if (const Value* name = entry.find("name")) {
         node.name = name->text();
     }
+    node.indirect = entry.boolean("indirect", true);
     const Part placed = read_placed(entry, std::move(node), builder);
     const Value* repeats = entry.find("repeat");
     entry.finish();

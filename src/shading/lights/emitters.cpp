@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "scene/texture_lookup.h"
 #include "shading/lights/photometry.h"
 
 namespace dapple {
@@ -15,37 +16,22 @@ constexpr double self_lit_luminance = 0.03;
 /// Models are authored for viewers in which emission of 1 is about as bright as sunlit white.
 constexpr float default_sky_intensity = 3.5e-5F;
 
-float wrapped(float coordinate, Wrap wrap) {
-    if (wrap == Wrap::mirror) {
-        return 1 - std::abs(2 * glm::fract(coordinate / 2) - 1);
-    }
-    return wrap == Wrap::repeat ? glm::fract(coordinate) : std::clamp(coordinate, 0.0F, 1.0F);
-}
-
 /// The mean of an emissive texture over a triangle, from a number of texels that grows with its size.
 vec3 mean_texel(const Image& image, const Texture& texture, const Primitive& primitive, uint triangle) {
-    const std::vector<Float2>& uvs = primitive.uvs.at(texture.uv_set);
-    if (image.format != TexelFormat::rgba8 || uvs.empty()) {
+    if (image.format != TexelFormat::rgba8 || primitive.uvs.at(texture.uv_set).empty()) {
         return vec3(0.5F);
     }
-    glm::mat3x2 corners;
-    for (int corner = 0; corner < 3; ++corner) {
-        const vec3 uv(to_glm(uvs[primitive.indices[std::size_t{3} * triangle + corner]]), 1);
-        corners[corner] = uv * std::bit_cast<glm::mat2x3>(texture.transform);
-    }
+    const glm::mat3x2 corners = texture_corners(texture, primitive, triangle);
     const vec2 size = to_glm(image.size);
-    const float texels = std::abs(glm::determinant(glm::mat2(corners[1] - corners[0], corners[2] - corners[0]))) *
-                         size.x * size.y / 2;
+    const float texels =
+        std::abs(glm::determinant(glm::mat2(corners[1] - corners[0], corners[2] - corners[0]))) * size.x * size.y / 2;
     const int count = texels > 16 ? static_cast<int>(std::min(texels / 4, 1024.0F)) : 4;
     vec3 sum(0);
     for (int index = 0; index < count; ++index) {
         const float along = std::sqrt((static_cast<float>(index) + 0.5F) / static_cast<float>(count));
         const float across = glm::fract(static_cast<float>(index) * std::numbers::phi_v<float> + 0.5F);
-        const vec2 uv = corners * vec3(1 - along, along * (1 - across), along * across);
-        const vec2 place = vec2(wrapped(uv.x, texture.wrap_u), wrapped(uv.y, texture.wrap_v)) * size;
-        const uvec2 texel = glm::min(uvec2(place), to_glm(image.size) - 1U);
-        const std::uint8_t* bytes = &image.levels.front()[4 * (std::size_t{texel.y} * image.size.width + texel.x)];
-        const vec3 encoded = vec3(bytes[0], bytes[1], bytes[2]) / 255.0F;
+        const vec3 encoded =
+            nearest_texel(image, texture, corners * vec3(1 - along, along * (1 - across), along * across));
         sum += encoded * encoded;  // Near enough to sRGB for a sampling weight
     }
     return sum / static_cast<float>(count);
@@ -112,7 +98,8 @@ std::vector<TriangleLight> find_emitters(const Geometry& geometry) {
         const Primitive& primitive = *geometry.parts[geometry.placements[instance].part].source;
         const Texture& texture = material.texture(TextureSlot::emissive);
         const bool varies = texture.image != none || material.alpha_mode != AlphaMode::opaque;
-        const uint flags = (material.double_sided ? LIGHT_TWO_SIDED : 0) | (varies ? LIGHT_TEXTURED : 0);
+        const uint flags = (material.double_sided ? LIGHT_TWO_SIDED : 0) | (varies ? LIGHT_TEXTURED : 0) |
+                           (material.emission_casts_shadows ? LIGHT_CASTS_SHADOWS : 0);
         for (uint triangle = 0; triangle < count; ++triangle) {
             vec3 radiance = to_glm(material.emissive);
             if (texture.image != none) {
@@ -124,6 +111,12 @@ std::vector<TriangleLight> find_emitters(const Geometry& geometry) {
         }
     }
     return emitters;
+}
+
+std::optional<vec3> shining_direction(const Light& light, const dmat4& world_from_node) {
+    const dvec3 back(world_from_node[2]);
+    const bool shines = glm::length(back) > 0 && luminance(to_glm(light.color)) * light.intensity > 0;
+    return shines ? std::optional<vec3>(-glm::normalize(back)) : std::nullopt;
 }
 
 Environment default_environment(const Geometry& geometry, std::span<const TriangleLight> emitters) {

@@ -27,6 +27,21 @@ vec3 environment_radiance(EnvironmentTable environment, vec2 uv) {
     return mix(upper, lower, blend.y) * environment.scale;
 }
 
+// Premultiplied, and clear unless the world has a range.
+vec4 distant_scene_along(EnvironmentTable environment, vec3 direction) {
+    const uint side = environment.distant_side;
+    if (!HAS(DISTANT_SCENE) || side == 0u) {
+        return vec4(0.0);
+    }
+    const vec3 size = abs(direction);
+    const uint axis = size.x > max(size.y, size.z) ? 0u : (size.y > size.z ? 1u : 2u);
+    const vec3 turned = axis == 0u ? direction : (axis == 1u ? direction.yzx : direction.zxy);
+    const vec2 place = 0.5 + 0.5 * vec2(turned.y, -turned.z) / abs(turned.x);
+    const uvec2 texel = min(uvec2(place * float(side)), side - 1u);
+    const uint face = 2u * axis + (turned.x > 0.0 ? 1u : 0u);
+    return environment.distant_scene.at[(face * side + texel.y) * side + texel.x];
+}
+
 // The sums before and after one entry of a run.
 vec2 sum_interval(IN(float) sums, uint first, uint entry) {
     return vec2(entry == 0u ? 0.0 : sums.at[first + entry - 1u], sums.at[first + entry]);

@@ -3,6 +3,7 @@
 #define DAPPLE_SHADING_LIGHTS_LIGHT_TREE_GLSL
 
 #include "geometry/directions.h"
+#include "geometry/features.h"
 #include "shading/lights/light_table.h"
 
 // A point to be lit. Its normal is zero if light may arrive from either side.
@@ -15,63 +16,143 @@ vec3 unpack_receiver_normal(uint bits) {
     return bits == NO_DIRECTION ? vec3(0.0) : unpack_direction(bits);
 }
 
-// Angles are (cos, sin) pairs.
-vec2 angle_of(float cosine) {
-    return vec2(cosine, sqrt(max(1.0 - cosine * cosine, 0.0)));
+// A node as the receiver sees it.
+struct TreePlace {
+    vec3 offset;
+    float radius;
+    uint node;  // As LightNode::children
+};
+
+// The four children of a node, one in each component.
+struct Children {
+    vec4 x;
+    vec4 y;
+    vec4 z;
+    vec4 radius;
+    vec4 importance;
+};
+
+uvec4 bytes_of(uint word) {
+    return (uvec4(word) >> uvec4(0u, 8u, 16u, 24u)) & 255u;
 }
 
-// max(angle - slack, 0)
-vec2 reduce_angle(vec2 angle, vec2 slack) {
-    return angle.x >= slack.x ? vec2(1.0, 0.0) : vec2(dot(angle, slack), angle.y * slack.x - angle.x * slack.y);
+vec4 complement_of(vec4 sine_or_cosine) {
+    return sqrt(max(1.0 - sine_or_cosine * sine_or_cosine, 0.0));
 }
 
-float node_importance(LightNode node, Receiver receiver) {
-    const vec3 offset = node.center - receiver.position;
-    const float squared = max(dot(offset, offset), 1e-30);
-    const vec3 toward = offset * inversesqrt(squared);
-    const float size = node.radius * node.radius / squared;
-    const vec2 subtended = size >= 1.0 ? vec2(-1.0, 0.0) : sqrt(vec2(1.0 - size, size));
+// The cosine at which light may leave each child toward the receiver, or 0 if the receiver is outside all its cones.
+// `subtended` is the sine of the angular radius of the child's sphere.
+vec4 leaving_cosines(uvec4 cones, Children children, vec4 inverse_distance, vec4 subtended) {
+    vec4 x = vec4(cones & 255u) / 127.0 - 1.0;
+    vec4 y = vec4((cones >> 8u) & 255u) / 127.0 - 1.0;
+    const vec4 z = 1.0 - abs(x) - abs(y);
+    const vec4 fold = max(-z, 0.0);
+    x += mix(-fold, fold, lessThan(x, vec4(0.0)));
+    y += mix(-fold, fold, lessThan(y, vec4(0.0)));
+    const vec4 cosine =
+        -(x * children.x + y * children.y + z * children.z) * inverse_distance * inversesqrt(x * x + y * y + z * z);
 
-    const vec2 cosines = unpackSnorm2x16(node.angles);
-    float leaving = 1.0;
-    if (cosines.x > -1.0) {
-        const vec2 from_axis = angle_of(-dot(unpack_direction(node.axis), toward));
-        leaving = reduce_angle(reduce_angle(from_axis, angle_of(cosines.x)), subtended).x;
+    // The angle from the axis, less the spread and the sphere's angular radius.
+    const vec4 half_spread = vec4((cones >> 16u) & 255u) / 255.0;
+    const vec4 spread_cosine = 1.0 - 2.0 * half_spread * half_spread;
+    const vec4 spread_sine = complement_of(spread_cosine);
+    const vec4 sine = complement_of(cosine);
+    const vec4 rest_cosine = cosine * spread_cosine + sine * spread_sine;
+    const vec4 rest_sine = sine * spread_cosine - cosine * spread_sine;
+    const vec4 sphere_cosine = complement_of(subtended);
+    const vec4 inside = max(max(cosine - spread_cosine, rest_cosine - sphere_cosine), subtended - 1.0);
+    const vec4 leaving =
+        mix(rest_cosine * sphere_cosine + rest_sine * subtended, vec4(1.0), greaterThanEqual(inside, vec4(0.0)));
+
+    const float least = 0.02;  // A wide cone gives light even where this cosine says that it is turned away
+    const vec4 half_cone = vec4(cones >> 24u) / 255.0;
+    return mix(vec4(0.0), max(leaving, least), greaterThanEqual(leaving, 1.0 - 2.0 * half_cone * half_cone));
+}
+
+// A child's importance is 0 only if none of its lights can reach the receiver.
+Children children_of(IN(LightNode) nodes, TreePlace place, vec3 normal) {
+    const uint index = place.node & CHILD_INDEX;
+    const uvec4 centers = nodes.at[index].centers;
+    const float unit = place.radius / CENTER_STEPS;
+    Children children;
+    children.x = place.offset.x + (vec4(centers & 1023u) - CENTER_STEPS) * unit;
+    children.y = place.offset.y + (vec4((centers >> 10u) & 1023u) - CENTER_STEPS) * unit;
+    children.z = place.offset.z + (vec4(centers >> 20u) - CENTER_STEPS) * unit;
+    children.radius =
+        place.radius * uintBitsToFloat(SMALLEST_RADIUS + (bytes_of(nodes.at[index].radii) << RADIUS_SHIFT));
+
+    const uvec4 levels = bytes_of(nodes.at[index].intensities);
+    const vec4 intensity =
+        mix(uintBitsToFloat(FAINTEST_INTENSITY + (levels << INTENSITY_SHIFT)), vec4(0.0), equal(levels, uvec4(0u)));
+    const vec4 squared = children.x * children.x + children.y * children.y + children.z * children.z;
+    const vec4 inverse_distance = inversesqrt(max(squared, 1e-30));
+    children.importance = intensity / (squared + 0.25 * children.radius * children.radius);
+    if (normal != vec3(0.0)) {
+        const vec4 top = children.x * normal.x + children.y * normal.y + children.z * normal.z + children.radius;
+        children.importance *= clamp(top * inverse_distance, 0.0, 1.0);
     }
-    const bool one_sided = receiver.normal != vec3(0.0);
-    const float arriving = one_sided ? reduce_angle(angle_of(dot(receiver.normal, toward)), subtended).x : 1.0;
-    if (leaving <= cosines.y || arriving <= 0.0) {
+    if ((place.node & NODE_HAS_CONES) != 0u) {
+        children.importance *= leaving_cosines(nodes.at[index].cones, children, inverse_distance,
+                                               min(children.radius * inverse_distance, 1.0));
+    }
+    return children;
+}
+
+float component(vec4 values, uint which) {
+    return which < 2u ? (which == 0u ? values.x : values.y) : (which == 2u ? values.z : values.w);
+}
+
+// The sums of the first one, two, three and four.
+vec4 running_sums(vec4 values) {
+    precise vec4 sums = values;
+    sums.y += sums.x;
+    sums.z += sums.y;
+    sums.w += sums.z;
+    return sums;
+}
+
+TreePlace child_place(IN(LightNode) nodes, TreePlace place, Children children, uint turn) {
+    return TreePlace(vec3(component(children.x, turn), component(children.y, turn), component(children.z, turn)),
+                     component(children.radius, turn), nodes.at[place.node & CHILD_INDEX].children[turn]);
+}
+
+TreePlace root_place(LightTable lights, bool second, Receiver receiver) {
+    const LightRoot root = second ? lights.second_tree : lights.tree;
+    return TreePlace(root.center - receiver.position, root.radius, root.node);
+}
+
+// The probability of starting in the second tree.
+float second_tree_share(LightTable lights, Receiver receiver) {
+    if (!HAS(TWO_LIGHT_TREES) || lights.second_tree.intensity == 0.0) {
         return 0.0;
     }
-    return node.intensity * max(leaving, 1e-3) * arriving / (squared + 0.25 * node.radius * node.radius);
+    const vec4 first = children_of(lights.nodes, root_place(lights, false, receiver), receiver.normal).importance;
+    const vec4 second = children_of(lights.nodes, root_place(lights, true, receiver), receiver.normal).importance;
+    const vec2 sums =
+        vec2(running_sums(first).w * lights.tree.intensity, running_sums(second).w * lights.second_tree.intensity);
+    return sums.y > 0.0 ? sums.y / (sums.x + sums.y) : 0.0;
 }
 
-// The probability of the first of two children, or -1 if neither gives any light.
-float first_child_share(LightNode first, LightNode second, Receiver receiver) {
-    const float importance = node_importance(first, receiver);
-    const float sum = importance + node_importance(second, receiver);
-    return sum > 0.0 ? importance / sum : -1.0;
-}
+const float BELOW_ONE = 0.9999999;
 
 // Returns a leaf. The probability is 0 if there is none.
 uint choose_light(LightTable lights, Receiver receiver, float u, out float probability) {
-    probability = lights.node_count > 0u ? 1.0 : 0.0;
-    uint child = lights.node_count > 0u ? lights.nodes.at[0].child : LEAF_POINT;
-    while (child <= LEAF_INDEX) {
-        const LightNode first = lights.nodes.at[child];
-        const LightNode second = lights.nodes.at[child + 1u];
-        const float share = first_child_share(first, second, receiver);
-        if (share < 0.0) {
-            probability = 0.0;
-            break;
-        }
-        const bool takes_first = u < share;
-        const float taken = takes_first ? share : 1.0 - share;
-        probability *= taken;
-        u = min((takes_first ? u : u - share) / taken, 0.99999994);
-        child = takes_first ? first.child : second.child;
+    const float share = second_tree_share(lights, receiver);
+    const bool second = u < share;
+    probability = second ? share : 1.0 - share;
+    u = (second ? u : u - share) / probability;
+    TreePlace place = root_place(lights, second, receiver);
+    while (place.node < LEAF_TRIANGLE && probability > 0.0) {
+        const Children children = children_of(lights.nodes, place, receiver.normal);
+        const vec4 sums = running_sums(children.importance);
+        const float target = clamp(u, 0.0, BELOW_ONE) * sums.w;
+        const uint turn = uint(target >= sums.x) + uint(target >= sums.y) + uint(target >= sums.z);
+        const float taken = component(children.importance, turn);
+        probability = taken > 0.0 ? probability * (taken / sums.w) : 0.0;
+        u = (target - component(vec4(0.0, sums.xyz), turn)) / taken;
+        place = child_place(lights.nodes, place, children, turn);
     }
-    return child;
+    return place.node;
 }
 
 // The trail of a triangle of the scene; 0 if the tree never chooses it.
@@ -81,13 +162,15 @@ uint trail_of(LightTable lights, uint instance, uint triangle) {
 }
 
 float trail_probability(LightTable lights, Receiver receiver, uint trail) {
-    float probability = 1.0;
-    for (uint child = lights.nodes.at[0].child; trail > 1u && probability > 0.0; trail >>= 1u) {
-        const LightNode first = lights.nodes.at[child];
-        const LightNode second = lights.nodes.at[child + 1u];
-        const float share = first_child_share(first, second, receiver);
-        probability *= share < 0.0 ? 0.0 : ((trail & 1u) == 0u ? share : 1.0 - share);
-        child = (trail & 1u) == 0u ? first.child : second.child;
+    const float share = second_tree_share(lights, receiver);
+    const bool second = HAS(TWO_LIGHT_TREES) && (trail & TRAIL_IN_SECOND_TREE) != 0u;
+    float probability = second ? share : 1.0 - share;
+    TreePlace place = root_place(lights, second, receiver);
+    for (; place.node < LEAF_TRIANGLE && probability > 0.0; trail >>= 2u) {
+        const Children children = children_of(lights.nodes, place, receiver.normal);
+        const float taken = component(children.importance, trail & 3u);
+        probability = taken > 0.0 ? probability * (taken / running_sums(children.importance).w) : 0.0;
+        place = child_place(lights.nodes, place, children, trail & 3u);
     }
     return probability;
 }

@@ -6,6 +6,7 @@
 #include "geometry/surface_point.glsl"
 #include "shading/lights/environment.glsl"
 #include "shading/lights/light_tree.glsl"
+#include "shading/lights/profile.glsl"
 #include "shading/lights/triangle_sampling.glsl"
 #include "shading/material/material.glsl"
 #include "shading/world.h"
@@ -57,7 +58,8 @@ float environment_peak_share(float pdf) {
 vec3 environment_without_peaks(EnvironmentTable environment, vec3 direction) {
     const vec2 uv = HAS(ENVIRONMENT_MAP) ? environment_uv(environment, direction) : vec2(0.0);
     const float peak_share = HAS(ENVIRONMENT_LIGHT) ? environment_peak_share(environment_pdf(environment, uv)) : 0.0;
-    return environment_radiance(environment, uv) * (1.0 - peak_share);
+    const vec4 distant = distant_scene_along(environment, direction);
+    return distant.rgb + environment_radiance(environment, uv) * ((1.0 - peak_share) * (1.0 - distant.a));
 }
 
 // Suns before `first_sun` are left to the caller.
@@ -102,7 +104,8 @@ vec3 environment_along(LightTable lights, uint first_sun, vec3 direction, float 
         const float share = lights.environment.power / distant_power(lights, first_sun);
         radiance *= mis_weight(ray_pdf, environment_pdf(lights.environment, uv) * share);
     }
-    return radiance;
+    const vec4 distant = distant_scene_along(lights.environment, direction);
+    return distant.rgb + radiance * (1.0 - distant.a);
 }
 
 // Likewise for the discs of those suns that have all the `required` flags.
@@ -116,11 +119,11 @@ vec3 suns_along(LightTable lights, uint first_sun, vec3 direction, float ray_pdf
             radiance += sun.irradiance / (PI * sun.versine * (2.0 - sun.versine)) * mis_weight(ray_pdf, pdf);
         }
     }
-    return radiance;
+    return radiance * (1.0 - distant_scene_along(lights.environment, direction).a);
 }
 
 // A lamp with a radius is a disc that faces the receiver. Rays never meet it.
-LightSample sample_point_light(PointLight lamp, vec3 from, vec2 u) {
+LightSample sample_point_light(LightTable lights, PointLight lamp, vec3 from, vec2 u) {
     const vec3 offset = lamp.position - from;
     const float squared = dot(offset, offset);
     if (!(squared > 0.0)) {
@@ -135,7 +138,10 @@ LightSample sample_point_light(PointLight lamp, vec3 from, vec2 u) {
     const float distance = length(target);
     const float short_by = 2.0 * RELATIVE_ROUNDING * (largest(abs(lamp.position)) + distance);
     const float reach = (lamp.flags & LIGHT_CASTS_SHADOWS) != 0u ? distance - short_by : 0.0;
-    const vec3 light = lamp.intensity * (cone * cone * window / max(squared, lamp.radius * lamp.radius));
+    vec3 light = lamp.intensity * (cone * cone * window / max(squared, lamp.radius * lamp.radius));
+    if (HAS(LIGHT_PROFILES) && lamp.profile != ABSENT) {
+        light *= profile_factor(lights.profiles, lamp, -toward);
+    }
     return LightSample(target / distance, reach, light, 0.0, 1.0);
 }
 
@@ -159,8 +165,12 @@ LightSample sample_triangle_light(WorldTables world, TriangleLight emitter, vec3
         const SurfacePoint point = surface_point(world.geometry, triangle, weights, direction, mat2x3(0.0));
         radiance = emission_at(world.materials, point, -direction) * coverage_at(world.materials, point);
     }
+    if (!(pdf > 0.0 && distance < UNLIMITED_REACH)) {
+        return NO_LIGHT;
+    }
+    const bool shadowed = (emitter.flags & LIGHT_CASTS_SHADOWS) != 0u;
     const float reach = distance * (1.0 - rounding / abs(height));
-    return pdf > 0.0 && distance < UNLIMITED_REACH ? LightSample(direction, reach, radiance / pdf, pdf, 1.0) : NO_LIGHT;
+    return LightSample(direction, shadowed ? reach : 0.0, radiance / pdf, shadowed ? pdf : 0.0, 1.0);
 }
 
 LightSample sample_local(WorldTables world, Receiver receiver, vec3 u) {
@@ -169,10 +179,11 @@ LightSample sample_local(WorldTables world, Receiver receiver, vec3 u) {
     LightSample chosen = NO_LIGHT;
     if (probability > 0.0) {
         if (HAS(POINT_LIGHTS) && (leaf & LEAF_POINT) != 0u) {
-            chosen = sample_point_light(world.lights.points.at[leaf & LEAF_INDEX], receiver.position, u.xy);
+            chosen =
+                sample_point_light(world.lights, world.lights.points.at[leaf & CHILD_INDEX], receiver.position, u.xy);
         } else if (HAS(TRIANGLE_LIGHTS)) {
             chosen =
-                sample_triangle_light(world, world.lights.triangles.at[leaf & LEAF_INDEX], receiver.position, u.xy);
+                sample_triangle_light(world, world.lights.triangles.at[leaf & CHILD_INDEX], receiver.position, u.xy);
         }
         chosen.light /= probability;
         chosen.pdf *= probability;
@@ -180,8 +191,12 @@ LightSample sample_local(WorldTables world, Receiver receiver, vec3 u) {
     return chosen;
 }
 
-// The density with which sample_local() finds a point of a triangle, given its trail.
+// The density with which sample_local() finds a point of a triangle, given its trail. A triangle that casts no
+// shadow is left wholly to light samples, so its density is one that no ray's can rival.
 float local_pdf(LightTable lights, Receiver receiver, uint trail, mat3 corners, vec3 point) {
+    if ((trail & TRAIL_SHADOWLESS) != 0u) {
+        return 1e30;
+    }
     const vec3 from = receiver.position;
     return trail == 0u ? 0.0
                        : trail_probability(lights, receiver, trail) *

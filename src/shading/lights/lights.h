@@ -3,20 +3,22 @@
 #include <optional>
 #include <vector>
 
-#include "geometry/geometry.h"
 #include "shading/lights/environment_map.h"
-#include "shading/lights/light_tree.h"
+#include "shading/lights/local_lights.h"
 
 namespace dapple {
 
 /// Every source of light in the scene, on the device.
 class Lights {
 public:
-    /// The geometry must outlive this.
-    Lights(FrameGraph& graph, const Geometry& placed, const Pose& pose);
+    /// The geometry must outlive this. With `same_sky`, that one's environment is shared in place of the scene's.
+    Lights(FrameGraph& graph, const Geometry& placed, const Pose& pose, const Lights* same_sky = nullptr);
 
     /// Call it after Geometry::update(). Returns whether any light has moved.
     bool update(FrameGraph& graph, const Pose& pose);
+
+    /// Puts a capture in front of the environment. See EnvironmentTable::distant_scene.
+    void set_distant_scene(const Buffer<vec4>& faces, uint side);
 
     uint features = 0;
     std::vector<Sun> placed_suns;  ///< The brightest first
@@ -24,27 +26,23 @@ public:
     friend LightTable read(const Lights& lights);
 
 private:
+    void add_environment(FrameGraph& graph);
+
     /// The transforms that decide where the lights are, among those that animation can change.
     [[nodiscard]] std::vector<dmat4> watched_transforms(const Pose& pose) const;
-    void place(FrameGraph& graph, const Pose& pose);
     void place_suns(FrameGraph& graph, const Pose& pose);
-    void place_lamps(FrameGraph& graph, const Pose& pose, std::vector<LightBounds>& bounds);
-    void place_emitters(FrameGraph& graph, std::vector<LightBounds>& bounds);
-    void upload_trails(FrameGraph& graph, const LightTree& tree);
 
     const Geometry* geometry;
-    std::vector<TriangleLight> emitters;
+    LocalLights local;
     std::optional<EnvironmentMap> environment;
     std::optional<Sun> sky_sun;
+    std::vector<Index> sun_nodes;
     std::vector<Index> watched_nodes;
     std::vector<dmat4> placed_at;
 
     Buffer<Sun> suns;
-    Buffer<PointLight> points;
-    Buffer<TriangleLight> triangles;
-    Buffer<LightNode> nodes;
-    Buffer<uint> first_trails;
-    Buffer<uint> trails;
+    Buffer<vec4> distant_scene;
+    uint distant_side = 0;
 };
 
 }  // namespace dapple
