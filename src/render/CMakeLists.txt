@@ -1,4 +1,6 @@
-dapple_module(render PUBLIC dapple_shading dapple_trace dapple_io)
+find_package(meshoptimizer REQUIRED)
+
+dapple_module(render PUBLIC dapple_shading dapple_trace dapple_io PRIVATE meshoptimizer::meshoptimizer)
 dapple_shaders(dapple_render render ${CMAKE_CURRENT_SOURCE_DIR})
 
 # An effect's host code is a few dozen lines, so most of its compile time goes on the headers that all of them share.

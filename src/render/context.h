@@ -14,6 +14,11 @@ struct Context {
     View previous_view;
     Moment moment;
     bool changing = false;  ///< Something that affects light moved lately. Otherwise old samples are as good as new
+
+    /// The same frame, for rays that meet another world.
+    [[nodiscard]] Context in(const DeviceScene& other, Tracer& its_tracer) const {
+        return {graph, other, its_tracer, settings, view, previous_view, moment, changing};
+    }
 };
 
 /// Two buffers that take turns as this frame's and the last one's.

@@ -3,15 +3,19 @@
 namespace dapple {
 
 DeviceScene::DeviceScene(FrameGraph& graph, const Scene& scene, const Pose& pose, const dvec3& origin,
-                         const Settings& settings)
-    : geometry(graph, scene, pose, origin), lights(graph, geometry, pose) {
+                         const Settings& settings, Shared shared)
+    : geometry(graph, scene, pose, origin),
+      lights(graph, geometry, pose, shared.sky != nullptr ? &shared.sky->lights : nullptr),
+      material_owner(shared.materials) {
     follow(graph, settings);
 }
 
 void DeviceScene::follow(FrameGraph& graph, const Settings& settings) {
-    if (!materials || texture_budget != settings.texture_budget) {
+    if (material_owner != nullptr) {
+        materials = material_owner->materials;
+    } else if (!materials || texture_budget != settings.texture_budget) {
         const auto bytes = static_cast<std::uint64_t>(settings.texture_budget) << 20U;
-        materials = std::make_unique<Materials>(graph, geometry.scene, bytes);
+        materials = std::make_shared<Materials>(graph, geometry.scene, bytes);
         texture_budget = settings.texture_budget;
     }
     if (!tracer || tracer_kind != settings.tracer) {

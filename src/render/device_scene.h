@@ -13,8 +13,15 @@ namespace dapple {
 /// A scene as the device holds it.
 class DeviceScene {
 public:
-    /// The scene must outlive this.
-    DeviceScene(FrameGraph& graph, const Scene& scene, const Pose& pose, const dvec3& origin, const Settings& settings);
+    /// Other scenes whose parts this one uses in place of its own. Either may be null.
+    struct Shared {
+        const DeviceScene* sky;
+        const DeviceScene* materials;
+    };
+
+    /// The scene, and those that are shared, must outlive this.
+    DeviceScene(FrameGraph& graph, const Scene& scene, const Pose& pose, const dvec3& origin, const Settings& settings,
+                Shared shared = {});
 
     /// Follows the pose and the settings. Returns whether anything that affects light has changed.
     bool update(FrameGraph& graph, const Pose& pose, const Settings& settings);
@@ -25,13 +32,14 @@ public:
     [[nodiscard]] View view_of(const Frame& frame, Size size) const;
 
     Geometry geometry;
-    std::unique_ptr<Materials> materials;
+    std::shared_ptr<Materials> materials;
     Lights lights;
     std::unique_ptr<Tracer> tracer;
 
 private:
     void follow(FrameGraph& graph, const Settings& settings);
 
+    const DeviceScene* material_owner;
     TracerKind tracer_kind = TracerKind::automatic;
     int texture_budget = 0;
 };

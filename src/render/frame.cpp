@@ -44,7 +44,7 @@ Context RealtimeFrame::begin(FrameGraph& graph, DeviceScene& world, const Frame&
             moment,        moment.frame < changing_until};
 }
 
-Lighting RealtimeFrame::light(const Context& frame, const GBuffer& gbuffer) {
+Lighting RealtimeFrame::light(const Context& frame, const CoarseWorld& coarse, const GBuffer& gbuffer) {
     const Buffer<Ancestor> ancestors = reproject(frame, gbuffer, screen.ancestors);
     const auto denoise = [&](Denoiser& denoiser, const Signal& noisy, const DenoiserStyle& style) {
         return denoiser.denoise(frame, gbuffer, ancestors, noisy, style);
@@ -63,11 +63,13 @@ Lighting RealtimeFrame::light(const Context& frame, const GBuffer& gbuffer) {
             const Accumulated earlier = screen.bounce.accumulated();
             const ScreenLight on_screen =
                 screen_light(frame, gbuffer, lighting.sun_visibility, lighting.direct, ancestors, earlier);
-            const BounceLight bounce = bounce_light(frame, gbuffer, on_screen, probes, ancestors, earlier.light);
+            const Context gathering = coarse.context(frame);
+            const GBuffer seated = coarse.seat(frame, gbuffer);
+            const BounceLight bounce = bounce_light(gathering, seated, on_screen, probes, ancestors, earlier.light);
             lighting.bounce = denoise(screen.bounce, bounce.diffuse, bounce_style);
             if (bounce.specular) {
-                const Reflections glossy =
-                    reflections(frame, gbuffer, on_screen, probes, bounce.specular, direct.specular, lighting.bounce);
+                const Reflections glossy = reflections(gathering, seated, on_screen, probes, bounce.specular,
+                                                       direct.specular, lighting.bounce);
                 const Buffer<Ancestor> of_images = reproject(frame, gbuffer, screen.image_ancestors, glossy.distances);
                 lighting.specular = screen.specular.denoise(frame, gbuffer, of_images, glossy.light, specular_style);
             }
@@ -84,11 +86,11 @@ Lighting RealtimeFrame::light(const Context& frame, const GBuffer& gbuffer) {
     return lighting;
 }
 
-Picture RealtimeFrame::render(FrameGraph& graph, DeviceScene& world, const Frame& request, const Settings& settings,
-                              bool changed) {
+Picture RealtimeFrame::render(FrameGraph& graph, DeviceScene& world, const CoarseWorld& coarse, const Frame& request,
+                              const Settings& settings, bool changed) {
     const Context frame = begin(graph, world, request, settings, changed);
     const GBuffer gbuffer = render_gbuffer(frame, screen.guides, is_transparent(request));
-    const Buffer<uvec2> color = compose(frame, gbuffer, light(frame, gbuffer));
+    const Buffer<uvec2> color = compose(frame, gbuffer, light(frame, coarse, gbuffer));
     return screen.reconstructor.resolve(frame, gbuffer, color, request.size);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/coarse/coarse_world.h"
 #include "render/compose/compose.h"
 #include "render/probes/probes.h"
 #include "render/temporal/temporal.h"
@@ -10,7 +11,8 @@ namespace dapple {
 class RealtimeFrame {
 public:
     /// `changed` says that something that affects light has moved since the last frame.
-    Picture render(FrameGraph& graph, DeviceScene& world, const Frame& request, const Settings& settings, bool changed);
+    Picture render(FrameGraph& graph, DeviceScene& world, const CoarseWorld& coarse, const Frame& request,
+                   const Settings& settings, bool changed);
 
 private:
     /// What gives per-pixel history its meaning.
@@ -38,7 +40,7 @@ private:
     };
 
     Context begin(FrameGraph& graph, DeviceScene& world, const Frame& frame, const Settings& settings, bool changed);
-    Lighting light(const Context& frame, const GBuffer& gbuffer);
+    Lighting light(const Context& frame, const CoarseWorld& coarse, const GBuffer& gbuffer);
 
     Screen screen;
     Probes probes;

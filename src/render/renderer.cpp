@@ -52,11 +52,13 @@ struct Renderer::State {
 
     void build_world(const Pose& pose, const dvec3& camera, const Settings& settings) {
         realtime.reset();
+        coarse.reset();
         world.reset();
         graph.set_features(0);
         // As a float, so that subtracting it from nearby vertices is exact.
         const dvec3 origin = suits(dvec3(0), camera) ? dvec3(0) : dvec3(vec3(nearest_point(camera)));
         world = std::make_unique<DeviceScene>(graph, *scene, pose, origin, settings);
+        coarse = std::make_unique<CoarseWorld>(*world);
     }
 
     /// Brings the world to the frame's moment, and returns whether its lighting may have changed.
@@ -93,7 +95,8 @@ struct Renderer::State {
             if (!realtime) {
                 realtime = std::make_unique<RealtimeFrame>();
             }
-            picture = realtime->render(graph, *world, frame, settings, changed);
+            coarse->update(graph, current_pose, to_glm(frame.viewpoint.world_from_camera)[3], settings);
+            picture = realtime->render(graph, *world, *coarse, frame, settings, changed);
         }
         developed = display.develop(graph, picture, settings, seconds);
         graph.submit();
@@ -116,6 +119,7 @@ struct Renderer::State {
             developed = {};
             display = {};
             realtime.reset();
+            coarse.reset();
             world.reset();
             throw;
         }
@@ -135,6 +139,7 @@ struct Renderer::State {
     double posed_time = 0;
     Settings last_settings;
     std::unique_ptr<DeviceScene> world;
+    std::unique_ptr<CoarseWorld> coarse;
     std::unique_ptr<RealtimeFrame> realtime;
     Display display;
     Picture picture;
@@ -165,6 +170,7 @@ void Renderer::set_scene(std::shared_ptr<const Scene> scene, const Settings& set
     } else {
         state->graph.abandon();  // An earlier scene may have failed half way
     }
+    state->coarse.reset();
     state->world.reset();
     state->scene = std::move(scene);
     state->posed_time = 0;

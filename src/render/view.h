@@ -6,7 +6,8 @@
 SHARED_BEGIN
 
 const uint VIEW_ORTHOGRAPHIC = 1u;
-const uint VIEW_BACKGROUND = 2u;  // Camera rays see `background` in place of the environment
+const uint VIEW_BACKGROUND = 2u;      // Camera rays see `background` in place of the environment
+const uint VIEW_HIDES_EMITTERS = 4u;  // They do not see the light of triangles that light samples aim at
 
 // A camera and the grid of pixels that it is sampled on.
 struct View {

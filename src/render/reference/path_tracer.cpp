@@ -73,8 +73,9 @@ Buffer<vec4> trace_batch(FrameGraph& graph, DeviceScene& world, const View& view
 }  // namespace
 
 Picture path_trace(FrameGraph& graph, DeviceScene& world, const Frame& frame, const Settings& settings,
-                   const Progress& progress) {
-    const View view = world.view_of(frame, frame.size);
+                   const Progress& progress, uint view_flags) {
+    View view = world.view_of(frame, frame.size);
+    view.flags |= view_flags;
     Picture picture{frame.size, graph.transient<vec4>(frame.size.area())};
     const auto pixels = static_cast<uint>(frame.size.area());
     const auto samples = static_cast<uint>(settings.reference_samples);

@@ -7,6 +7,6 @@ namespace dapple {
 
 /// The reference: paths of unlimited length, with no clamp, cache or denoiser, under a one-pixel box filter.
 Picture path_trace(FrameGraph& graph, DeviceScene& world, const Frame& frame, const Settings& settings,
-                   const Progress& progress);
+                   const Progress& progress, uint view_flags = 0);
 
 }  // namespace dapple

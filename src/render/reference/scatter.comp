@@ -27,6 +27,10 @@ vec3 emission_found(Path path, Hit hit, HitSurface surface, vec3 wo) {
         emission *= mis_weight(
             path.pdf, local_pdf(pass.world.lights, receiver, trail, surface.triangle.corners, surface.point.position));
     }
+    if (FIRST && HAS(TRIANGLE_LIGHTS) && (pass.view.flags & VIEW_HIDES_EMITTERS) != 0u &&
+        trail_of(pass.world.lights, hit.instance, hit.triangle) != 0u) {
+        emission = vec3(0.0);
+    }
     if (HAS(UNLIT) && path.pdf == 0.0) {
         emission += unlit_color_at(pass.world.materials, surface.point);
     }
