@@ -57,7 +57,8 @@ Signal Denoiser::denoise(const Context& frame, const GBuffer& gbuffer, const Buf
                                     .least_variance = style.least_variance,
                                     .frame = frame.moment.frame});
 
-    const float tolerance = style.tolerance * frame.settings.denoiser_strength;
+    // Upscaling enlarges blur, and averages some of the noise itself.
+    const float tolerance = style.tolerance * frame.settings.denoiser_strength * frame.settings.scale;
     for (int level = 0; level < std::min(style.levels, frame.settings.denoiser_levels); ++level) {
         const Signal filtered = graph.transient<uvec2>(area);
         graph.compute(style.name, {shaders::denoise_filter, style.glossy ? DENOISE_GLOSSY : 0}, gbuffer.size,

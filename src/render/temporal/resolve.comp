@@ -13,11 +13,11 @@ const float MOVING_SAMPLES = 5.0;
 const float RINGING = 0.7;
 
 // In motion, history may lie outside the range of the new samples around it by this share of that range.
-const float HISTORY_SLACK = 0.2;
+const float HISTORY_SLACK = 0.05;
 
 // A sample counts for the output pixel that it falls in, and fades out over this distance around the pixel's edge.
 const float STILL_SOFTNESS = 0.02;
-const float MOVING_SOFTNESS = 0.2;
+const float MOVING_SOFTNESS = 0.3;
 
 // What a smooth guess from the nearest samples is worth, for pixels that have nothing better yet.
 const float GUESS_WEIGHT = 0.03;
@@ -59,7 +59,7 @@ Neighbourhood survey(vec2 place, vec2 scale) {
 
 // Keys' cubic, for the four pixels around a place.
 vec4 cubic_weights(float t) {
-    const float a = -0.75;
+    const float a = -0.7;
     const vec2 near = vec2(t, 1.0 - t);
     const vec2 inner = ((a + 2.0) * near - (a + 3.0)) * near * near + 1.0;
     const vec2 outer = a * near * near.yx * near.yx;
@@ -67,7 +67,7 @@ vec4 cubic_weights(float t) {
 }
 
 // The colour and its weight. Square roots are resampled, so that a lamp neither bleeds nor rings into the dark around
-// it; and the weight falls with the blur that resampling has added.
+// it; and the weight falls with the blur that resampling has added, the more so the rarer new samples are.
 vec4 history_at(vec2 place) {
     const ivec2 pixel = ivec2(floor(place));
     if (!IS_SET(pass.previous_colors) || !inside(pixel, pass.size)) {
@@ -96,7 +96,7 @@ vec4 history_at(vec2 place) {
     }
     const vec3 root = clamp(sum, lowest * RINGING, highest / RINGING);
     const float contrast = dot(highest - lowest, vec3(1.0)) / (dot(highest + lowest, vec3(1.0)) + 1e-30);
-    const float blur = dot(blend, 1.0 - blend) * contrast;
+    const float blur = dot(blend, 1.0 - blend) * contrast * float(pass.size.y) / float(pass.input_size.y);
     return vec4(root * root, weight / (1.0 + weight * blur));
 }
 
