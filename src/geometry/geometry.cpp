@@ -212,6 +212,10 @@ bool Geometry::update(FrameGraph& graph, const Pose& pose) {
     return moved;
 }
 
+bool Geometry::any_material(bool (*test)(const Material&)) const {
+    return std::ranges::any_of(parts, [&](const Part& part) { return test(scene.materials[part.source->material]); });
+}
+
 GeometryTable read(const Geometry& geometry) {
     return {read(geometry.instance_buffer), read(geometry.triangles), read(geometry.positions),
             read(geometry.directions),      read(geometry.uvs),       read(geometry.colors)};

@@ -45,6 +45,9 @@ public:
         return static_cast<uint>(parts[placements[instance].part].source->indices.size() / 3);
     }
 
+    /// Among those that are drawn.
+    [[nodiscard]] bool any_material(bool (*test)(const Material&)) const;
+
     const Scene& scene;
     dvec3 origin;
     uint features = 0;

@@ -99,6 +99,14 @@ TEST_F(Mirrors, LightThroughAWindowIsCountedOnceWithOrWithoutCaustics) {
     }
 }
 
+TEST_F(Mirrors, TheOpaqueShareOfGlassBouncesLight) {
+    show(stage + sheet("'grey'", -1, 40) + sheet("{ base_color = 0.8, transmission = 0.25, roughness = 0 }", 1, 40) +
+         "[[shapes]]\ntype = 'sphere'\nradius = 0.3\nposition = [1, 0, 0]\nmaterial = 'lamp'\n" + narrow_camera);
+    size = {16, 16};
+    settings.probe_budget = 1024;
+    EXPECT_TRUE(is_near(mean_of(settle(16)), mean_of(reference(256)), 0.06F));
+}
+
 TEST_F(Mirrors, BlendedSheetsCompositeFromFrontToBackInEitherOrder) {
     const auto glowing = [](const char* color, double z) {
         return sheet(fmt::format("{{ base_color = 0, specular = 0, alpha = 0.25, emissive = {} }}", color), z);

@@ -5,6 +5,14 @@
 #include "render_shaders.h"
 
 namespace dapple {
+namespace {
+
+bool is_partly_glass(const Material& material) {
+    return material.transmission > 0 && (material.transmission * (1 - material.metallic) < 0.98F ||
+                                         material.texture(TextureSlot::transmission).image != none);
+}
+
+}  // namespace
 
 GatheredTable read(const Gathered& gathered) {
     return {read(gathered.hits),
@@ -26,14 +34,25 @@ Gathered gather(const Context& frame, const Probes& probes, const ScreenLight& s
     const RayQueue to_lights = queue_if(SUN_LIGHTS | POINT_LIGHTS | TRIANGLE_LIGHTS | ENVIRONMENT_LIGHT);
     const RayQueue through_glass = queue_if(TRANSMISSION);
     const Buffer<uint> count = queue.count ? queue.count : graph.filled<uint>(1, static_cast<uint>(capacity));
+    Buffer<Hit> glass_hits;
+    if (through_glass.rays) {
+        graph.compute(names.lighting, shaders::gather_aim_glass, Threads{capacity},
+                      GatherAimGlass{read(count), read(queue.rays), read(hits), write(through_glass.rays)});
+        if (frame.world.geometry.any_material(is_partly_glass)) {
+            glass_hits = frame.tracer.closest(graph, names.shadows, through_glass);
+        }
+    }
+
+    const uint variant = (origins ? GATHER_GLOSSY : 0) | (glass_hits ? GATHER_PARTLY_GLASS : 0);
     Gathered gathered{.hits = graph.transient<HitLight>(capacity), .probes = &probes};
-    graph.compute(names.lighting, {shaders::gather_light, origins ? GATHER_GLOSSY : 0}, Threads{capacity},
+    graph.compute(names.lighting, {shaders::gather_light, variant}, Threads{capacity},
                   GatherLight{.world = read(frame.world),
                               .probes = read(probes),
                               .screen = read(screen),
                               .count = read(count),
                               .rays = read(queue.rays),
                               .hits = read(hits),
+                              .glass_hits = read(glass_hits),
                               .origins = read(origins),
                               .lit = write(gathered.hits),
                               .light_rays = write(to_lights.rays),

@@ -37,7 +37,16 @@ struct RayOrigin {
 };
 BUFFER_OF(RayOrigin, 8);
 
-const uint GATHER_GLOSSY = 1u;  // A VARIANT
+struct GatherAimGlass {
+    IN(uint) count;
+    IN(Ray) rays;
+    IN(Hit) hits;
+    OUT(Ray) glass_rays;
+};
+
+// VARIANT bits
+const uint GATHER_GLOSSY = 1u;
+const uint GATHER_PARTLY_GLASS = 2u;
 
 struct GatherLight {
     WorldTables world;
@@ -46,6 +55,7 @@ struct GatherLight {
     IN(uint) count;
     IN(Ray) rays;
     IN(Hit) hits;
+    IN(Hit) glass_hits;
     IN(RayOrigin) origins;
     OUT(HitLight) lit;
     OUT(Ray) light_rays;

@@ -9,7 +9,8 @@
 
 PARAMETERS(GatherLight);
 
-const bool GLOSSY = VARIANT == GATHER_GLOSSY;
+const bool GLOSSY = (VARIANT & GATHER_GLOSSY) != 0u;
+const bool PARTLY_GLASS = (VARIANT & GATHER_PARTLY_GLASS) != 0u;
 
 // Radians across a ray, for choosing a texture's level.
 const float RAY_WIDTH = GLOSSY ? 0.002 : 0.01;
@@ -78,15 +79,36 @@ bool may_use_screen(Ray ray, Hit hit) {
     return IS_SET(pass.screen.pixels) && (GLOSSY || hit.distance < SCREEN_RANGE * spacing);
 }
 
+HitSurface surface_met(Ray ray, Hit hit) {
+    return hit_surface(pass.world.geometry, ray, hit, mat2x3(basis_around(ray.direction)) * (RAY_WIDTH * hit.distance));
+}
+
+// The first glass on the way may be partly opaque. The ray stops there by that share; returns its choice's weight.
+float stop_at_glass(uint index, Ray ray, inout Hit hit, float u) {
+    const Hit glass = pass.glass_hits.at[index];
+    if (glass.instance == ABSENT) {
+        return 1.0;
+    }
+    const float clear =
+        coarse_bsdf_at(pass.world.materials, surface_met(ray, glass).point, -ray.direction).transmission;
+    if (u < clear) {
+        return 1.0 / clear;
+    }
+    hit = glass;
+    pass.glass_rays.at[index].reach = 0.0;
+    return 1.0 / (1.0 - clear);
+}
+
 void main() {
     const uint index = thread_index();
     if (index >= pass.count.at[0]) {
         return;
     }
     const Ray ray = pass.rays.at[index];
-    const Hit hit = pass.hits.at[index];
+    Hit hit = pass.hits.at[index];
     const uint key = scramble(floatBitsToUint(ray.direction.x) ^ ray.flags, pass.key);
     const vec3 choices = white_noise(key);
+    const float weight = PARTLY_GLASS ? stop_at_glass(index, ray, hit, white_noise(key + 2u).y) : 1.0;
 
     // Where a probe is wanted: at a hit, or in the air where a short ray ends.
     vec3 point = ray.origin + ray.direction * ray.reach;
@@ -94,10 +116,9 @@ void main() {
     vec3 normal = ray.direction;
     vec3 albedo = vec3(0.0);
     if (hit.instance != ABSENT) {
-        const mat2x3 spread = mat2x3(basis_around(ray.direction)) * (RAY_WIDTH * hit.distance);
-        const HitSurface surface = hit_surface(pass.world.geometry, ray, hit, spread);
+        const HitSurface surface = surface_met(ray, hit);
         const Bsdf bsdf = coarse_bsdf_at(pass.world.materials, surface.point, -ray.direction);
-        albedo = total_albedo(bsdf, -ray.direction);
+        albedo = max(total_albedo(bsdf, -ray.direction) - bsdf.glass.albedo, 0.0);
 
         // A translucent surface is lit on one of its sides, by their shares of its albedo.
         float side = 1.0;
@@ -106,11 +127,12 @@ void main() {
             side = white_noise(key + 2u).x < chance ? -1.0 : 1.0;
             albedo = side < 0.0 ? bsdf.translucent / chance : (albedo - bsdf.translucent) / (1.0 - chance);
         }
+        albedo *= weight;
         face = bsdf.face * side;
         normal = bsdf.normal * side;
         point = lifted_point(surface, face).xyz;
 
-        vec3 own = emission_along(index, ray, hit, surface);
+        vec3 own = emission_along(index, ray, hit, surface) * weight;
         const uint pixel = may_use_screen(ray, hit) ? pixel_showing(pass.screen, point, normal) : ABSENT;
         if (pixel != ABSENT) {
             own += albedo * unpack_light(pass.screen.pixels.at[pixel].light).rgb;
@@ -121,9 +143,9 @@ void main() {
             sample_light(point, face, normal, albedo, white_noise(key + 1u), choices.z);
         }
     } else if (ray.reach == UNLIMITED_REACH) {
-        lit.own = pack_light(sky_along(index, ray.direction));
+        lit.own = pack_light(sky_along(index, ray.direction) * weight);
     } else if (ray.reach > 0.0) {
-        albedo = vec3(1.0);
+        albedo = vec3(weight);
     }
     if (albedo != vec3(0.0)) {
         sample_probe(point, face, normal, albedo, choices.xy);
@@ -133,9 +155,5 @@ void main() {
     pass.probe_rays.at[index] = probe_ray;
     if (HAS(DISTANT_LIGHTS | LOCAL_LIGHTS)) {
         pass.light_rays.at[index] = light_ray;
-    }
-    if (HAS(TRANSMISSION)) {
-        pass.glass_rays.at[index] =
-            Ray(ray.origin, hit.instance == ABSENT ? ray.reach : hit.distance, ray.direction, MASK_GLASS);
     }
 }

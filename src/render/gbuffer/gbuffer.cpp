@@ -1,7 +1,5 @@
 #include "render/gbuffer/gbuffer.h"
 
-#include <algorithm>
-
 #include "render/gbuffer/passes.h"
 #include "render_shaders.h"
 
@@ -26,11 +24,6 @@ bool is_mirror_or_glass(const Material& material) {
                                (material.clearcoat > 0 && material.clearcoat_roughness < sharpest_roughness));
 }
 
-bool any_material(const Geometry& geometry, bool (*test)(const Material&)) {
-    return std::ranges::any_of(geometry.parts,
-                               [&](const Part& part) { return test(geometry.scene.materials[part.source->material]); });
-}
-
 }  // namespace
 
 GBufferTable read(const GBuffer& gbuffer) {
@@ -42,9 +35,9 @@ GBufferTable read(const GBuffer& gbuffer) {
 GBuffer render_gbuffer(const Context& frame, History<Guide>& guides, bool transparent) {
     FrameGraph& graph = frame.graph;
     const Size layer{frame.view.size.x, frame.view.size.y};
-    const bool blends = any_material(frame.world.geometry, is_blended) && frame.settings.mirror_bounces > 0;
+    const bool blends = frame.world.geometry.any_material(is_blended) && frame.settings.mirror_bounces > 0;
     const int bounces =
-        blends || any_material(frame.world.geometry, is_mirror_or_glass) ? frame.settings.mirror_bounces : 0;
+        blends || frame.world.geometry.any_material(is_mirror_or_glass) ? frame.settings.mirror_bounces : 0;
     // In the last round no line can go on, so the tracer decides whether a blended surface is there.
     const auto flags_of = [&](int bounce) { return blends && bounce < bounces ? RAY_MEETS_BLENDED : 0; };
     const Size size{layer.width, layer.height * (bounces > 0 ? 2 : 1)};
