@@ -145,7 +145,11 @@ Frame Shot::frame_at(double time) const {
         viewpoint.camera.projection = Projection::perspective;
         viewpoint.camera.vertical_fov = *options.camera.vertical_fov;
     }
-    return {.size = options.size, .viewpoint = viewpoint, .time = time, .background = options.background};
+    return {.size = options.size,
+            .viewpoint = viewpoint,
+            .time = time,
+            .background = options.background,
+            .interval = 1 / options.frames_per_second};
 }
 
 void Shot::settle(const Progress& frames_done) {

@@ -53,7 +53,7 @@ struct Skin {
     std::vector<Matrix4> joint_from_mesh;
 };
 
-enum class Projection { perspective, orthographic };
+enum class Projection { perspective, orthographic, panorama };
 
 struct Camera {
     std::string name;
@@ -61,6 +61,7 @@ struct Camera {
     double vertical_fov = 0.7;
     double half_height = 1;  ///< Orthographic only
     double near = 0;         ///< Nothing nearer than this plane is seen. There is no far plane
+    Float2 shift{0, 0};      ///< Moves the picture's window right and up, in picture heights
 };
 
 /// How a lamp's intensity varies with direction, blended linearly between the given angles.
@@ -120,6 +121,16 @@ struct Animation {
     bool playing = false;  ///< Every playing animation applies. Each holds its last key
 };
 
+/// A box within which other settings hold while the camera is inside.
+struct Volume {
+    std::string name;
+    Index node = none;          ///< The box is centred on it, in its axes
+    Double3 size{1, 1, 1};      ///< Before the node's scale
+    double priority = 0;        ///< Where volumes overlap, the highest is applied last
+    double blend_distance = 0;  ///< Metres outside the box over which its effect fades
+    std::vector<std::pair<std::string, std::string>> settings;
+};
+
 enum class EnvironmentType { constant, map, sky };
 
 /// The light that arrives from beyond the scene.
@@ -142,6 +153,7 @@ struct Scene {
     std::vector<Light> lights;
     std::vector<LightProfile> light_profiles;
     std::vector<Animation> animations;
+    std::vector<Volume> volumes;
     /// Without one, a scene that brings no lighting of its own gets the sky, and any other gets darkness.
     std::optional<Environment> environment;
 

@@ -5,10 +5,11 @@
 #include <string_view>
 #include <vector>
 
+#include "dapple/device.h"
+
 namespace dapple {
 
 enum class Mode { realtime, reference };
-enum class TracerKind { automatic, compute, query, pipeline, embree };
 enum class ViewKind { lit, direct, bounce, reflections, occlusion };
 enum class GiMethod { traced, occlusion };
 enum class Resolution { full, half };

@@ -31,9 +31,7 @@ DAPPLE_NUMBER(float, glossy_roughness, "reflections.max_roughness", 0.55, 0, 1, 
 DAPPLE_NUMBER(int, denoiser_levels, "denoiser.levels", 5, 0, 5, "Spatial filter passes; each doubles the reach")
 DAPPLE_NUMBER(float, denoiser_strength, "denoiser.strength", 1, 0, 4, "How freely the filter blends unlike pixels; lower keeps detail and grain")
 DAPPLE_NUMBER(float, denoiser_history, "denoiser.history", 1, 0, 4, "Scales the number of frames that light is averaged over")
-DAPPLE_CHOICE(ToneCurve, tone_curve, "camera.tone_curve", neutral, "neutral|agx|clip", "Khronos PBR Neutral, AgX, or plain clipping")
-DAPPLE_SWITCH(auto_exposure, "camera.auto_exposure", true, "Meter the picture; otherwise radiance 1 is white")
-DAPPLE_NUMBER(float, exposure, "camera.exposure", 0, -40, 40, "Stops added to the exposure")
+#include "dapple/camera_settings_list.h"
 DAPPLE_NUMBER(int, texture_budget, "textures.budget", 4096, 1, 1048576, "MiB of device memory for textures")
 DAPPLE_SWITCH(strict, "debug.strict", false, "Full barriers between passes, and transient memory filled with NaN")
 // clang-format on

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "dapple/renderer.h"
+#include "dapple/device.h"
 
 namespace dapple::gpu {
 

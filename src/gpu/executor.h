@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "dapple/statistics.h"
 #include "gpu/memory.h"
 #include "gpu/pipelines.h"
 

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "dapple/statistics.h"
+#include "dapple/types.h"
 #include "gpu/buffer.h"
 #include "gpu/device.h"
 #include "gpu/shader.h"

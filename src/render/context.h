@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/camera.h"
 #include "render/device_scene.h"
 
 namespace dapple {

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "render/view.h"
+#include "dapple/settings.h"
 #include "shading/lights/lights.h"
 #include "shading/material/materials.h"
 #include "shading/world.h"
@@ -27,9 +27,6 @@ public:
     bool update(FrameGraph& graph, const Pose& pose, const Settings& settings);
 
     [[nodiscard]] uint features() const { return geometry.features | materials->features | lights.features; }
-
-    /// The camera of a frame, sampled on a grid of this size.
-    [[nodiscard]] View view_of(const Frame& frame, Size size) const;
 
     Geometry geometry;
     std::shared_ptr<Materials> materials;

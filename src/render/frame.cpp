@@ -25,7 +25,7 @@ constexpr DenoiserStyle specular_style{
 Context RealtimeFrame::begin(FrameGraph& graph, DeviceScene& world, const Frame& frame, const Settings& settings,
                              bool changed) {
     const uvec2 scaled = glm::max(glm::round(vec2(to_glm(frame.size)) * settings.scale), 1.0F);
-    View view = world.view_of(frame, {scaled.x, scaled.y});
+    View view = view_of(frame, {scaled.x, scaled.y}, world.geometry.origin);
     view.jitter = jitter_of(frames);
     const Layout layout{frame.size, view.size, settings.view, settings.gi_method, settings.mirror_bounces > 0};
     if (screen.layout != layout) {
@@ -91,7 +91,9 @@ Picture RealtimeFrame::render(FrameGraph& graph, DeviceScene& world, const Coars
     const Context frame = begin(graph, world, request, settings, changed);
     const GBuffer gbuffer = render_gbuffer(frame, screen.guides, is_transparent(request));
     const Buffer<uvec2> color = compose(frame, gbuffer, light(frame, coarse, gbuffer));
-    return screen.reconstructor.resolve(frame, gbuffer, color, request.size);
+    Picture picture = screen.reconstructor.resolve(frame, gbuffer, color, request.size);
+    picture.geometry = {frame.view, gbuffer.guides, gbuffer.motions};
+    return picture;
 }
 
 }  // namespace dapple

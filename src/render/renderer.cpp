@@ -98,7 +98,7 @@ struct Renderer::State {
             coarse->update(graph, current_pose, to_glm(frame.viewpoint.world_from_camera)[3], settings);
             picture = realtime->render(graph, *world, *coarse, frame, settings, changed);
         }
-        developed = display.develop(graph, picture, settings, seconds);
+        developed = display.develop(graph, picture, frame, settings, seconds);
         graph.submit();
     }
 

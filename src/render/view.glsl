@@ -19,6 +19,16 @@ vec2 project(View view, vec3 point) {
     return (flat_point / view.half_extent + 1.0) * 0.5 * vec2(view.size);
 }
 
+// Of a point in the camera's axes. Not above 0 if it is behind the camera.
+float depth_of(View view, vec3 point) {
+    return point.z;
+}
+
+// Whether every point is seen at the same place in the picture.
+bool shows_the_same(View view, View other) {
+    return view.axes == other.axes && view.origin == other.origin && view.half_extent == other.half_extent;
+}
+
 // The width and height of a pixel at a depth.
 vec2 pixel_extent(View view, float depth) {
     return 2.0 * view.half_extent / vec2(view.size) * (is_orthographic(view) ? 1.0 : depth);

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "dapple/renderer.h"
+#include "dapple/statistics.h"
 #include "geometry/geometry.h"
 
 namespace dapple {

@@ -123,11 +123,12 @@ TEST_F(DeviceTest, TheFirstFrameBuildsEveryPipeline) {
     Settings settings;
     settings.probe_budget = 64;
     DeviceScene world(graph, *scene, pose_at(*scene, 0), dvec3(0), settings);
+    const CoarseWorld coarse(world);
     RealtimeFrame realtime;
     std::vector<std::size_t> counts;
     for (const double time : {0.0, 0.0, 0.1, 0.2}) {
         const bool changed = world.update(graph, pose_at(*scene, time), settings);
-        realtime.render(graph, world, {{16, 16}, viewpoint_of(*scene, camera_nodes(*scene)[0], time)}, settings,
+        realtime.render(graph, world, coarse, {{16, 16}, viewpoint_of(*scene, camera_nodes(*scene)[0], time)}, settings,
                         changed);
         graph.wait();
         counts.push_back(graph.pipeline_count());

@@ -35,7 +35,7 @@ protected:
         DeviceScene world(graph, scene, pose_at(scene, 0), dvec3(0), settings);
         world.update(graph, pose_at(scene, 1), settings);
         const auto view_at = [&](double time) {
-            return world.view_of({{16, 16}, viewpoint_of(scene, camera_nodes(scene)[0], time)}, {16, 16});
+            return view_of({{16, 16}, viewpoint_of(scene, camera_nodes(scene)[0], time)}, {16, 16}, dvec3(0));
         };
         History<Guide> guides;
         GBuffer gbuffer =

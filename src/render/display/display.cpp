@@ -23,7 +23,8 @@ void Display::meter(FrameGraph& graph, const Picture& picture, double seconds) {
                   DisplayAdapt{read(histogram), write(stops), static_cast<float>(share)});
 }
 
-Buffer<uint> Display::develop(FrameGraph& graph, const Picture& picture, const Settings& settings, double seconds) {
+Buffer<uint> Display::develop(FrameGraph& graph, const Picture& picture, const Frame& /*frame*/,
+                              const Settings& settings, double seconds) {
     const bool is_light = settings.view != ViewKind::occlusion || settings.mode == Mode::reference;
     const ToneCurve curve = is_light ? settings.tone_curve : ToneCurve::clip;
     if (settings.auto_exposure && is_light) {

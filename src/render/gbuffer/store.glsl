@@ -31,13 +31,14 @@ Motion motion_of(Sightline line, float depth, vec3 shift, float parallax) {
     const View view = pass.view;
     const View before = pass.previous_view;
     const vec2 place = place_of(line);
-    if (shift == vec3(0.0) && view.axes == before.axes && view.origin == before.origin &&
-        view.half_extent == before.half_extent) {
+    if (shift == vec3(0.0) && shows_the_same(view, before)) {
         return Motion(vec2(0.0), parallax / depth);
     }
     const vec3 offset = view.axes * (unproject(view, place, depth) + shift) + (view.origin - before.origin) * parallax;
     const vec3 earlier = offset * before.axes;
-    return Motion(clamp(project(before, earlier) - place, -1e5, 1e5), earlier.z > 0.0 ? parallax / earlier.z : -1.0);
+    const float earlier_depth = depth_of(before, earlier);
+    const vec2 earlier_place = project(before, earlier) * (vec2(view.size) / vec2(before.size));
+    return Motion(clamp(earlier_place - place, -1e5, 1e5), earlier_depth > 0.0 ? parallax / earlier_depth : -1.0);
 }
 
 void store_nothing(Sightline line) {

@@ -74,7 +74,7 @@ Buffer<vec4> trace_batch(FrameGraph& graph, DeviceScene& world, const View& view
 
 Picture path_trace(FrameGraph& graph, DeviceScene& world, const Frame& frame, const Settings& settings,
                    const Progress& progress, uint view_flags) {
-    View view = world.view_of(frame, frame.size);
+    View view = view_of(frame, frame.size, world.geometry.origin);
     view.flags |= view_flags;
     Picture picture{frame.size, graph.transient<vec4>(frame.size.area())};
     const auto pixels = static_cast<uint>(frame.size.area());

@@ -14,7 +14,8 @@ struct OnScreen {
 OnScreen locate(ScreenTable screen, vec3 point) {
     const vec3 seen = (point - screen.view.origin) * screen.view.axes;
     const vec2 place = project(screen.view, seen) - screen.view.jitter;
-    if (!(seen.z > 0.0 && all(greaterThan(place, vec2(0.0))) && all(lessThan(place, vec2(screen.view.size))))) {
+    const float depth = depth_of(screen.view, seen);
+    if (!(depth > 0.0 && all(greaterThan(place, vec2(0.0))) && all(lessThan(place, vec2(screen.view.size))))) {
         return OnScreen(ABSENT, 0.0);
     }
     const uint index = pixel_index(ivec2(place), screen.view.size);
@@ -23,7 +24,7 @@ OnScreen locate(ScreenTable screen, vec3 point) {
         return OnScreen(ABSENT, 0.0);
     }
     const float tilt = dot(unpackHalf2x16(screen.slopes.at[index]), fract(place) - 0.5);
-    return OnScreen(index, seen.z * inverse_depth * (1.0 + tilt) - 1.0);
+    return OnScreen(index, depth * inverse_depth * (1.0 + tilt) - 1.0);
 }
 
 vec3 normal_on_screen(ScreenTable screen, uint index) {
@@ -33,7 +34,7 @@ vec3 normal_on_screen(ScreenTable screen, uint index) {
 // The pixel that shows this very point of a surface, or ABSENT.
 uint pixel_showing(ScreenTable screen, vec3 point, vec3 normal) {
     const OnScreen found = locate(screen, point);
-    const float depth = dot(point - screen.view.origin, screen.view.axes[2]);
+    const float depth = depth_of(screen.view, (point - screen.view.origin) * screen.view.axes);
     const bool matches =
         found.index != ABSENT && abs(found.behind) < min(0.002, 2.0 * pixel_extent(screen.view, depth).y / depth);
     return matches && dot(normal_on_screen(screen, found.index), normal) > 0.8 ? found.index : ABSENT;
@@ -43,7 +44,7 @@ uint pixel_showing(ScreenTable screen, vec3 point, vec3 normal) {
 // wherever the ray goes behind something, since the picture does not say what is there.
 uint march(ScreenTable screen, Ray ray, float range, uint steps, float dither) {
     const float stride = range / float(steps);
-    const float depth = max(dot(ray.origin - screen.view.origin, screen.view.axes[2]), 1e-20);
+    const float depth = max(depth_of(screen.view, (ray.origin - screen.view.origin) * screen.view.axes), 1e-20);
     for (uint step = 0u; step < steps; ++step) {
         const OnScreen found =
             locate(screen, ray.origin + ray.direction * (stride * (float(step) + 0.5 + 0.5 * dither)));

@@ -24,9 +24,7 @@ vec2 jitter_of(uint frame) {
 Picture Reconstructor::resolve(const Context& frame, const GBuffer& gbuffer, const Buffer<uvec2>& color, Size size) {
     FrameGraph& graph = frame.graph;
     const View& view = frame.view;
-    const View& before = frame.previous_view;
-    const bool is_still = !frame.changing && view.origin == before.origin && view.axes == before.axes &&
-                          view.half_extent == before.half_extent;
+    const bool is_still = !frame.changing && shows_the_same(view, frame.previous_view);
     Picture picture{size, graph.transient<vec4>(size.area())};
     const auto accumulate = [&](Channel& channel, const Buffer<uvec2>& samples, uint variant) {
         channel.colors.advance(graph, size.area());

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace dapple {
+
+enum class TracerKind { automatic, compute, query, pipeline, embree };
+enum class DeviceType { discrete_gpu, integrated_gpu, other_gpu, cpu };
+
+struct DeviceInfo {
+    std::string name;
+    std::string driver;
+    DeviceType type = DeviceType::cpu;
+    std::uint64_t memory_bytes = 0;
+    std::vector<TracerKind> tracers;  ///< Those that run on it, the default first
+    std::string missing;              ///< Why Dapple cannot use it; empty if it can
+};
+
+std::vector<DeviceInfo> list_devices();
+
+struct DeviceOptions {
+    std::string device = "auto";  ///< auto, gpu, cpu, or an index into list_devices()
+    bool validation = false;      ///< Load Vulkan's validation layer. What it reports is thrown as an Error
+};
+
+}  // namespace dapple

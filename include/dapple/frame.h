@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "dapple/scene.h"
+
+namespace dapple {
+
+/// What camera rays see in place of the environment, which still lights the scene.
+struct Background {
+    Float3 radiance{0, 0, 0};
+    bool transparent = false;
+};
+
+struct Frame {
+    Size size;
+    Viewpoint viewpoint;
+    double time = 0;  ///< Seconds into the scene's playing animations
+    std::optional<Background> background;
+    bool cut = false;  ///< Forget all earlier frames
+    /// Seconds from one frame to the next, of which the shutter is open for a share.
+    double interval = 1.0 / 30;
+    /// Where the camera is at other times, for the path tracer's shutter. Without it the camera stands still.
+    std::function<Viewpoint(double)> camera_path;
+};
+
+/// Called now and then during a long frame with the share that is done. It may throw to abandon the frame.
+using Progress = std::function<void(double)>;
+
+}  // namespace dapple
