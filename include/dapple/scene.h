@@ -53,6 +53,7 @@ struct Skin {
     std::vector<Matrix4> joint_from_mesh;
 };
 
+/// A panorama is equirectangular, 360 by 180 degrees whatever the picture's shape, with -Z in its middle.
 enum class Projection { perspective, orthographic, panorama };
 
 struct Camera {
@@ -61,7 +62,7 @@ struct Camera {
     double vertical_fov = 0.7;
     double half_height = 1;  ///< Orthographic only
     double near = 0;         ///< Nothing nearer than this plane is seen. There is no far plane
-    Float2 shift{0, 0};      ///< Moves the picture's window right and up, in picture heights
+    Float2 shift{0, 0};      ///< Moves the picture's window right and up, in picture heights. Not for a panorama
 };
 
 /// How a lamp's intensity varies with direction, blended linearly between the given angles.
@@ -188,6 +189,18 @@ Viewpoint viewpoint_of(const Scene& scene, Index camera_node, double time);
 
 /// Frames the scene as posed at that time, from the +Z side, a little above and to the right.
 Viewpoint framing_viewpoint(const Scene& scene, double time, Size picture);
+
+/// A camera that circles the upright axis through `center`, counter-clockwise seen from above.
+struct Turntable {
+    Viewpoint start;
+    Double3 center{0, 0, 0};
+    double seconds = 8;  ///< For one turn
+};
+
+Viewpoint viewpoint_of(const Turntable& turntable, double time);
+
+/// Circles the middle of the scene as posed at that time, far enough off to keep all of it in the picture.
+Turntable framing_turntable(const Scene& scene, double time, Size picture);
 
 /// Seconds until the last key of the playing animations.
 double duration(const Scene& scene);

@@ -3,12 +3,14 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <optional>
 #include <ranges>
 #include <type_traits>
 
+#include "base/blend_settings.h"
 #include "base/log.h"
 #include "base/nearest.h"
 
@@ -133,7 +135,28 @@ double checked_value(const Settings& settings, std::size_t position) {
     return value;
 }
 
+/// Here 0 is a choice and not a small number, so nothing lies between it and another value.
+constexpr std::array<std::string_view, 4> zero_is_a_choice{"camera.focus_distance", "camera.iso", "gi.ray_length",
+                                                           "world.range"};
+
+double value_between(const SettingInfo& info, double from, double to, double share) {
+    const bool is_number = info.type == SettingType::real || info.type == SettingType::integer;
+    if (!is_number || ((from == 0 || to == 0) && std::ranges::contains(zero_is_a_choice, info.key))) {
+        return share < 0.5 ? from : to;
+    }
+    const double value = std::lerp(from, to, share);
+    return info.type == SettingType::integer ? std::round(value) : value;
+}
+
 }  // namespace
+
+Settings blend(const Settings& from, const Settings& to, double share) {
+    Settings blended;
+    for (const auto& [info, access] : std::views::zip(registry().infos, registry().accesses)) {
+        access.write(blended, value_between(info, access.read(from), access.read(to), share));
+    }
+    return blended;
+}
 
 void Settings::set(std::string_view key, std::string_view value) {
     const std::size_t position = registry().position_of(key);

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "base/log.h"
+#include "dapple/settings.h"
 #include "scene/animation.h"
 #include "scene/texels.h"
 
@@ -156,16 +157,6 @@ void check_image(const Image& image) {
     }
 }
 
-void check_camera(const Camera& camera) {
-    if (camera.projection == Projection::perspective) {
-        require(camera.vertical_fov > 0 && camera.vertical_fov < std::numbers::pi,
-                "its field of view must be between 0 and 180 degrees");
-    } else {
-        require_range("its half height", camera.half_height, smallest, largest);
-    }
-    require_range("its near distance", camera.near, 0, largest);
-}
-
 void check_light_profile(const LightProfile& profile) {
     constexpr float pi = std::numbers::pi_v<float>;
     const auto rises = [](const std::vector<float>& angles) {
@@ -236,6 +227,16 @@ void check_channel(const AnimationChannel& channel, const Scene& scene) {
     }
 }
 
+void check_volume(const Volume& volume, std::size_t node_count) {
+    require_index("node", volume.node, node_count);
+    require_range("its size", volume.size, 0, largest);
+    require_finite("priority", volume.priority);
+    require_range("its blend distance", volume.blend_distance, 0, largest);
+    for (Settings settings; const auto& [key, value] : volume.settings) {
+        settings.set(key, value);
+    }
+}
+
 void check_environment(const Environment& environment) {
     require_range("the environment's radiance", environment.radiance, 0, largest);
     require_range("the environment's intensity", environment.intensity, 0, largest);
@@ -251,6 +252,18 @@ void check_environment(const Environment& environment) {
 
 }  // namespace
 
+void validate(const Camera& camera) {
+    constexpr double farthest_shift = 100;
+    if (camera.projection == Projection::perspective) {
+        require(camera.vertical_fov > 0 && camera.vertical_fov < std::numbers::pi,
+                "its field of view must be between 0 and 180 degrees");
+    } else if (camera.projection == Projection::orthographic) {
+        require_range("its half height", camera.half_height, smallest, largest);
+    }
+    require_range("its near distance", camera.near, 0, largest);
+    require_range("its shift", camera.shift, -farthest_shift, farthest_shift);
+}
+
 void validate(const Scene& scene) {
     std::vector<MeshNeeds> needs;
     check_each("mesh", scene.meshes, [&](const Mesh& mesh) {
@@ -262,7 +275,7 @@ void validate(const Scene& scene) {
     check_each("material", scene.materials,
                [&](const Material& material) { check_material(material, scene.images.size()); });
     check_each("image", scene.images, check_image);
-    check_each("camera", scene.cameras, check_camera);
+    check_each("camera", scene.cameras, [](const Camera& camera) { validate(camera); });
     check_each("light profile", scene.light_profiles, check_light_profile);
     check_each("light", scene.lights, [&](const Light& light) { check_light(light, scene.light_profiles.size()); });
     check_each("skin", scene.skins, [&](const Skin& skin) { check_skin(skin, scene.nodes.size()); });
@@ -271,6 +284,7 @@ void validate(const Scene& scene) {
         check_each("channel", animation.channels,
                    [&](const AnimationChannel& channel) { check_channel(channel, scene); });
     });
+    check_each("volume", scene.volumes, [&](const Volume& volume) { check_volume(volume, scene.nodes.size()); });
     if (scene.environment) {
         check_environment(*scene.environment);
     }

@@ -42,6 +42,11 @@ void Builder::append(const Part& part, Index parent, Part& into, const Value& as
         }
         into.skins.push_back(std::move(skin));
     }
+    for (Volume volume : part.volumes) {
+        volume_settings.spend(static_cast<double>(volume.settings.size()), asker);
+        shift(volume.node, first_node);
+        into.volumes.push_back(std::move(volume));
+    }
     for (const Animation& animation : part.animations) {
         Animation& joined = matching_animation(into.animations, animation);
         for (AnimationChannel channel : animation.channels) {

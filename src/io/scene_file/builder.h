@@ -32,6 +32,7 @@ struct Part {
     std::vector<Node> nodes;
     std::vector<Skin> skins;
     std::vector<Animation> animations;
+    std::vector<Volume> volumes;
 };
 
 struct BakedPattern {
@@ -41,7 +42,7 @@ struct BakedPattern {
 
 /// The scene so far, and what its entries share.
 struct Builder {
-    Scene scene;  ///< Without nodes, skins and animations, which are gathered in parts
+    Scene scene;  ///< Without nodes, skins, animations and volumes, which are gathered in parts
     std::filesystem::path folder;
     LoadOptions options;
 
@@ -58,6 +59,7 @@ struct Builder {
     Allowance animation_keys{"animation keys", most_animation_keys};
     Allowance triangles{"triangles in shapes", most_triangles};
     Allowance pattern_texels{"texels in patterns", most_pattern_texels};
+    Allowance volume_settings{"settings in volumes", most_volume_settings};
     limits::Budget image_bytes;
 
     /// The existing file that the value names.

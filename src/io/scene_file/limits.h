@@ -15,6 +15,7 @@ inline constexpr std::uint64_t allowance_divisor = 1;
 inline constexpr std::uint64_t most_nodes = 4'000'000 / allowance_divisor;
 inline constexpr std::uint64_t most_animation_keys = 20'000'000 / allowance_divisor;
 inline constexpr std::uint64_t most_triangles = 10'000'000 / allowance_divisor;
+inline constexpr std::uint64_t most_volume_settings = 100'000 / allowance_divisor;
 inline constexpr std::uint64_t most_pattern_texels = (1U << 26U) / allowance_divisor;
 
 inline constexpr std::size_t most_file_bytes = 16U << 20U;

@@ -213,6 +213,28 @@ Part read_placed(Table& entry, Node node, Builder& builder) {
     return part;
 }
 
+/// Two nodes that carry the second one's children around an upright axis.
+Part read_turntable(const Value& value, const Value* target, Builder& builder) {
+    Table table(value);
+    const double seconds = table.require("seconds").number({0.001, allowed::seconds.most});
+    const double turns = table.number("turns", 1, {-1e4, 1e4});
+    const bool has_target = target != nullptr;
+    const dvec3 center =
+        table.numbers("center", has_target ? target->numbers<3>(allowed::coordinate) : dvec3(0), allowed::coordinate);
+    table.finish();
+
+    // Quaternions blend at a constant speed, but by the shorter way.
+    const double quarters = std::max(std::ceil(4 * std::abs(turns)), 1.0);
+    builder.animation_keys.spend(quarters, value);
+    AnimationChannel channel{.node = 0, .property = AnimatedProperty::rotation};
+    for (int quarter = 0; quarter <= quarters; ++quarter) {
+        channel.times.push_back(seconds * std::abs(turns) * quarter / quarters);
+        channel.values.append_range(from_degrees({0, 360 * turns * quarter / quarters, 0}));
+    }
+    return {.nodes = {{.translation = to_array(center)}, {.parent = 0, .translation = to_array(-center)}},
+            .animations = {{.name = "keyframes", .channels = {std::move(channel)}, .playing = true}}};
+}
+
 /// parent_from_copy for each copy.
 std::vector<dmat4> read_copies(const Value& repeats, Builder& builder) {
     std::vector<dmat4> copies{dmat4(1)};
@@ -245,9 +267,15 @@ void place(Table& entry, Node node, const Part& children, Part& into, Builder& b
     node.indirect = entry.boolean("indirect", true);
     const Part placed = read_placed(entry, std::move(node), builder);
     const Value* repeats = entry.find("repeat");
+    const Value* turning = entry.find("turntable");
+    const Part turntable = turning != nullptr ? read_turntable(*turning, entry.find("look_at"), builder) : Part{};
     entry.finish();
 
     const auto add_copy = [&](Index parent) {
+        if (turning != nullptr) {
+            builder.append(turntable, parent, into, entry.value());
+            parent = static_cast<Index>(into.nodes.size() - 1);
+        }
         const auto copy = static_cast<Index>(into.nodes.size());
         builder.append(placed, parent, into, entry.value());
         builder.append(children, copy, into, entry.value());

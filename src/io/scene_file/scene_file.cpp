@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/files.h"
-#include "dapple/settings.h"
 #include "io/bytes.h"
 #include "io/scene_file/entries.h"
 #include "scene/context.h"
@@ -29,6 +28,7 @@ struct Contents {
     std::span<const Value> lights;
     std::span<const Value> shapes;
     std::span<const Value> models;
+    std::span<const Value> volumes;
     std::span<const Value> instances;
 
     explicit Contents(Table& table)
@@ -36,20 +36,9 @@ struct Contents {
           lights(list_in(table, "lights")),
           shapes(list_in(table, "shapes")),
           models(list_in(table, "models")),
+          volumes(list_in(table, "volumes")),
           instances(list_in(table, "instances")) {}
 };
-
-Node read_camera(Table& entry, Builder& builder) {
-    Camera camera{.vertical_fov = glm::radians(40.0), .near = entry.number("near", 0, allowed::length_or_zero)};
-    const Value* extent = entry.find_one_of({"fov", "height"});
-    if (extent != nullptr && extent->key == "height") {
-        camera.projection = Projection::orthographic;
-        camera.half_height = extent->number(allowed::length) / 2;
-    } else if (extent != nullptr) {
-        camera.vertical_fov = glm::radians(extent->number({0.001, 179}));
-    }
-    return {.camera = add(builder.scene.cameras, std::move(camera))};
-}
 
 /// Places contents, and reads each group when it is first placed.
 class Assembler {
@@ -71,6 +60,10 @@ public:
         for (const Value& value : contents.models) {
             Table entry(value);
             place(entry, {}, read_model(entry, *builder), part, *builder);
+        }
+        for (const Value& value : contents.volumes) {
+            Table entry(value);
+            place(entry, {}, read_volume(entry), part, *builder);
         }
         for (const Value& value : contents.instances) {
             Table entry(value);
@@ -105,25 +98,6 @@ private:
     std::vector<std::size_t> being_read;
 };
 
-/// TOML reads the dots in a setting's key as nested tables.
-void read_settings(std::span<const Value> values, const std::string& prefix, Scene& scene) {
-    for (const Value& value : values) {
-        const std::string key = prefix + value.key;
-        if (value.is<Value::Entries>()) {
-            read_settings(value.entries(), key + ".", scene);
-            continue;
-        }
-        std::string text;
-        if (value.is<bool>()) {
-            text = fmt::to_string(value.boolean());
-        } else {
-            text = value.is<std::string>() ? value.text() : fmt::to_string(value.number({-1e30, 1e30}));
-        }
-        concerning(fmt::format("line {}", value.line), [&] { Settings().set(key, text); });
-        scene.settings.emplace_back(key, text);
-    }
-}
-
 void check_options_were_used(const Builder& builder) {
     if (builder.options.scene) {
         fail("a scene file is one scene; choose a model's scene with 'scene' in its [[models]] entry");
@@ -151,7 +125,7 @@ Scene read_document(const Value& document, Builder& builder) {
     root.finish();
 
     Scene& scene = builder.scene;
-    read_settings(settings, "", scene);
+    scene.settings = read_settings(settings);
     if (environment != nullptr) {
         scene.environment = read_environment(*environment, builder);
     }
@@ -167,6 +141,7 @@ Scene read_document(const Value& document, Builder& builder) {
     scene.nodes = std::move(whole.nodes);
     scene.skins = std::move(whole.skins);
     scene.animations = std::move(whole.animations);
+    scene.volumes = std::move(whole.volumes);
     validate(scene);
     add_missing_tangents(scene);
     return std::move(scene);
