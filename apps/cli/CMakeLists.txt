@@ -1,9 +1,18 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+# What the viewer's program shares with this one.
+set(shared command_line.cpp progress.cpp shot.cpp values.cpp)
+add_library(dapple_command_line STATIC ${shared})
+target_link_libraries(dapple_command_line PUBLIC dapple_render dapple_io PRIVATE CLI11::CLI11)
+target_include_directories(dapple_command_line INTERFACE ${PROJECT_SOURCE_DIR}/apps)
+target_compile_definitions(dapple_command_line PRIVATE DAPPLE_VERSION="${PROJECT_VERSION}")
+dapple_warnings(dapple_command_line)
+
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+list(REMOVE_ITEM sources ${shared})
 add_executable(dapple ${sources})
-target_link_libraries(dapple PRIVATE dapple_render dapple_io CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(dapple PRIVATE dapple_command_line nlohmann_json::nlohmann_json)
 target_compile_definitions(dapple PRIVATE DAPPLE_VERSION="${PROJECT_VERSION}")
 dapple_warnings(dapple)
 

@@ -115,12 +115,7 @@ void add_shorthand(CLI::App& app, SettingOptions& settings, const std::string& n
         [&settings, key](const std::string& text) { settings.changes.push_back(parse_setting(key + "=" + text)); });
 }
 
-/// Returns the option that asks for a sequence.
-CLI::Option* add_shot_options(CLI::App& app, ShotOptions& shot) {
-    add_scene_options(app, shot.scene);
-    add_environment_options(app, shot);
-    add_camera_options(app, shot);
-    CLI::Option* frames = add_time_options(app, shot);
+void add_renderer_options(CLI::App& app, ShotOptions& shot) {
     add_setting_options(app, shot.settings);
     for (const std::string key : {"mode", "scale", "seed", "tracer"}) {
         add_shorthand(app, shot.settings, "--" + key, key);
@@ -128,7 +123,25 @@ CLI::Option* add_shot_options(CLI::App& app, ShotOptions& shot) {
     add_shorthand(app, shot.settings, "--samples", "reference.samples");
     add(app, "--device", "auto|gpu|cpu|INDEX", "'dapple devices' lists them. Default: auto, which prefers a GPU",
         into(shot.device.device, parse_device));
+}
+
+/// Returns the option that asks for a sequence.
+CLI::Option* add_shot_options(CLI::App& app, ShotOptions& shot) {
+    add_scene_options(app, shot.scene);
+    add_environment_options(app, shot);
+    add_camera_options(app, shot);
+    CLI::Option* frames = add_time_options(app, shot);
+    add_renderer_options(app, shot);
     return frames;
+}
+
+void add_options(CLI::App& app, ViewCommand& view) {
+    add_scene_options(app, view.shot.scene);
+    add_environment_options(app, view.shot);
+    add_camera_options(app, view.shot);
+    add(app, "--time", "SECONDS", "Start at this moment. Default: 0",
+        into(view.shot.time, parse_number, 0, latest_time));
+    add_renderer_options(app, view.shot);
 }
 
 void add_options(CLI::App& app, RenderCommand& render) {
@@ -191,6 +204,7 @@ Command parse_command_line(int argument_count, const char* const* arguments) {
 
     Command chosen;
     add_subcommand<RenderCommand>(app, chosen, "render", "Render a still or a sequence");
+    add_subcommand<ViewCommand>(app, chosen, "view", "Explore and edit a scene in a window");
     add_subcommand<BenchCommand>(app, chosen, "bench", "Time each pass and each tracer");
     add_subcommand<CompareCommand>(app, chosen, "compare", "Measure how far one picture is from another");
     add_subcommand<InfoCommand>(app, chosen, "info", "Say what a scene holds");
@@ -208,6 +222,9 @@ Command parse_command_line(int argument_count, const char* const* arguments) {
     }
     if (app.get_subcommands().empty()) {
         throw UsageError("no subcommand was given\n" + app.help());
+    }
+    if (auto* view = std::get_if<ViewCommand>(&chosen)) {
+        view->arguments.assign(arguments + 1, arguments + argument_count);
     }
     return chosen;
 }

@@ -53,7 +53,7 @@ struct FrameRange {
     std::int64_t last = 0;
 };
 
-/// What `render` and `bench` share.
+/// What `render`, `view` and `bench` share.
 struct ShotOptions {
     SceneOptions scene;
     CameraOptions camera;
@@ -71,6 +71,11 @@ struct ShotOptions {
 struct RenderCommand {
     ShotOptions shot;
     std::filesystem::path output;
+};
+
+struct ViewCommand {
+    ShotOptions shot;
+    std::vector<std::string> arguments;  ///< The whole command line, for the viewer's own program to parse again
 };
 
 struct BenchCommand {
@@ -108,8 +113,8 @@ struct PrintCommand {
     std::string text;
 };
 
-using Command = std::variant<PrintCommand, RenderCommand, BenchCommand, CompareCommand, InfoCommand, PrepareCommand,
-                             DevicesCommand, SettingsCommand>;
+using Command = std::variant<PrintCommand, RenderCommand, ViewCommand, BenchCommand, CompareCommand, InfoCommand,
+                             PrepareCommand, DevicesCommand, SettingsCommand>;
 
 /// Throws UsageError for whatever can be seen to be wrong without opening a file.
 Command parse_command_line(int argument_count, const char* const* arguments);

@@ -32,31 +32,6 @@ void turn(Environment& environment, double angle) {
     }
 }
 
-void change_environment(std::optional<Environment>& environment, const EnvironmentOptions& options) {
-    if (options.source) {
-        environment = environment_from(*options.source);
-    }
-    if (environment) {
-        turn(*environment, options.rotation.value_or(0));
-        environment->intensity *= options.intensity.value_or(1);
-    } else if (options.rotation || options.intensity) {
-        throw UsageError("the scene has no environment of its own to turn or scale; add --environment");
-    }
-}
-
-std::shared_ptr<const Scene> load(const ShotOptions& options) {
-    if (options.camera.look_from && options.camera.look_from == options.camera.look_at) {
-        throw UsageError("--look-from and --look-at are the same point");
-    }
-    auto scene = std::make_shared<Scene>(load_scene(options.scene.file, options.scene.load));
-    change_environment(scene->environment, options.environment);
-    if (scene->undrawn_points + scene->undrawn_lines > 0) {
-        say(Severity::warning, fmt::format("{}: {} points and {} lines are not drawn; only triangles are",
-                                           options.scene.file.string(), scene->undrawn_points, scene->undrawn_lines));
-    }
-    return scene;
-}
-
 Index find_camera(const Scene& scene, const std::string& wanted, const std::filesystem::path& file) {
     const std::vector<Index> nodes = camera_nodes(scene);
     std::vector<std::string> known;
@@ -72,6 +47,33 @@ Index find_camera(const Scene& scene, const std::string& wanted, const std::file
     }
     throw Error(fmt::format("{}: there is no camera '{}'; it has {}", file.string(), wanted,
                             known.empty() ? "none" : fmt::to_string(fmt::join(known, ", "))));
+}
+
+std::shared_ptr<const Scene> load(const ShotOptions& options) {
+    if (options.camera.look_from && options.camera.look_from == options.camera.look_at) {
+        throw UsageError("--look-from and --look-at are the same point");
+    }
+    auto scene = std::make_shared<Scene>(load_scene(options.scene.file, options.scene.load));
+    change_environment(scene->environment, options.environment);
+    if (scene->undrawn_points + scene->undrawn_lines > 0) {
+        say(Severity::warning, fmt::format("{}: {} points and {} lines are not drawn; only triangles are",
+                                           options.scene.file.string(), scene->undrawn_points, scene->undrawn_lines));
+    }
+    return scene;
+}
+
+}  // namespace
+
+void change_environment(std::optional<Environment>& environment, const EnvironmentOptions& options) {
+    if (options.source) {
+        environment = environment_from(*options.source);
+    }
+    if (environment) {
+        turn(*environment, options.rotation.value_or(0));
+        environment->intensity *= options.intensity.value_or(1);
+    } else if (options.rotation || options.intensity) {
+        throw UsageError("the scene has no environment of its own to turn or scale; add --environment");
+    }
 }
 
 std::variant<Index, Viewpoint> choose_camera(const Scene& scene, const ShotOptions& options, double time) {
@@ -99,8 +101,6 @@ Renderer open_device(DeviceOptions options) {
     }
     return renderer;
 }
-
-}  // namespace
 
 Settings resolve_settings(const SettingOptions& options, const Scene& scene) {
     Settings settings = preset(options.preset);

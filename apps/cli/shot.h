@@ -6,6 +6,14 @@
 
 namespace dapple::cli {
 
+void change_environment(std::optional<Environment>& environment, const EnvironmentOptions& options);
+
+/// A camera's node, or a fixed view.
+std::variant<Index, Viewpoint> choose_camera(const Scene& scene, const ShotOptions& options, double time);
+
+/// With validation if DAPPLE_VALIDATION is 1. Says which device `auto` took.
+Renderer open_device(DeviceOptions options);
+
 /// The preset, then what the scene asks for, then the command line's changes.
 Settings resolve_settings(const SettingOptions& options, const Scene& scene);
 
