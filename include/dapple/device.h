@@ -23,6 +23,8 @@ std::vector<DeviceInfo> list_devices();
 struct DeviceOptions {
     std::string device = "auto";  ///< auto, gpu, cpu, or an index into list_devices()
     bool validation = false;      ///< Load Vulkan's validation layer. What it reports is thrown as an Error
+    /// For a Window: the Vulkan instance extensions that the window system asks for.
+    std::vector<std::string> window_extensions;
 };
 
 }  // namespace dapple

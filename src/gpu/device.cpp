@@ -1,11 +1,14 @@
 #include "gpu/device.h"
 
+#include "base/log.h"
 #include "gpu/vulkan.h"
 
 namespace dapple::gpu {
 
 Vulkan::Vulkan(const DeviceOptions& options)
-    : instance(options.validation), physical(choose_device(instance, options.device)) {
+    : instance(options),
+      physical(choose_device(instance, options.device)),
+      shows_windows(!options.window_extensions.empty()) {
     const Capabilities& can = physical.capabilities;
     FeatureChain features(can.ray_queries, can.ray_pipelines);
     for (const auto& [name, wanted] : features.required()) {
@@ -26,6 +29,13 @@ Vulkan::Vulkan(const DeviceOptions& options)
     }
     if (can.ray_pipelines) {
         extensions.push_back(VK_KHR_RAY_TRACING_PIPELINE_EXTENSION_NAME);
+    }
+    if (shows_windows) {
+        if (!physical.has_swapchains) {
+            fail("{} cannot show a window: choose another --device, or use `dapple render`", physical.info.name);
+        }
+        extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+        features.v13.dynamicRendering = VK_TRUE;
     }
 
     const float priority = 1;
@@ -56,7 +66,7 @@ Vulkan::~Vulkan() {
 }
 
 std::vector<DeviceInfo> list_devices() {
-    const Instance instance(false);
+    const Instance instance(DeviceOptions{});
     std::vector<DeviceInfo> infos;
     for (const PhysicalDevice& device : physical_devices(instance)) {
         infos.push_back(device.info);

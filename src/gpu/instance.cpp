@@ -17,6 +17,10 @@ std::string_view describe(VkResult result) {
             return "the device was lost";
         case VK_ERROR_INCOMPATIBLE_DRIVER:
             return "no Vulkan driver was found; install your GPU's driver, or Mesa's lavapipe for the CPU";
+        case VK_ERROR_SURFACE_LOST_KHR:
+            return "the window was lost";
+        case VK_ERROR_EXTENSION_NOT_PRESENT:
+            return "the driver lacks an extension that it needs";
         case VK_ERROR_LAYER_NOT_PRESENT:
             return "the validation layer is not installed";
         default:
@@ -37,11 +41,15 @@ void check(VkResult result, std::string_view action) {
     }
 }
 
-Instance::Instance(bool validation) {
+Instance::Instance(const DeviceOptions& options) {
+    const bool validation = options.validation;
     const VkApplicationInfo application{
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "Dapple", .apiVersion = VK_API_VERSION_1_3};
     VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
     std::vector<const char*> extensions;
+    for (const std::string& name : options.window_extensions) {
+        extensions.push_back(name.c_str());
+    }
 
     VkDirectDriverLoadingInfoLUNARG driver{.sType = VK_STRUCTURE_TYPE_DIRECT_DRIVER_LOADING_INFO_LUNARG};
     const VkDirectDriverLoadingListLUNARG drivers{.sType = VK_STRUCTURE_TYPE_DIRECT_DRIVER_LOADING_LIST_LUNARG,

@@ -53,6 +53,7 @@ void read_features(PhysicalDevice& device) {
             device.info.missing = fmt::format("it lacks the Vulkan feature {}", name);
         }
     }
+    device.has_swapchains = has(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
     constexpr std::uint32_t nvidia = 0x10DE;
     Capabilities& can = device.capabilities;
     can.host_memory = device.info.type == DeviceType::cpu;
@@ -106,6 +107,8 @@ PhysicalDevice examine(VkPhysicalDevice handle) {
     device.queue_family = static_cast<std::uint32_t>(family - families.begin());
     if (family == families.end()) {
         device.info.missing = "it has no compute queue with timestamps";
+    } else if ((family->queueFlags & VK_QUEUE_GRAPHICS_BIT) == 0) {
+        device.has_swapchains = false;
     }
     if (device.info.missing.empty()) {
         device.info.tracers = tracers_of(device.capabilities);

@@ -34,7 +34,7 @@ std::vector<Item> enumerate(Function function, Arguments... arguments) {
 /// The loader with the system's drivers and our lavapipe, and the validation layer if it was asked for.
 class Instance {
 public:
-    explicit Instance(bool validation);
+    explicit Instance(const DeviceOptions& options);
     Instance(const Instance&) = delete;
     Instance& operator=(const Instance&) = delete;
     ~Instance();
@@ -79,6 +79,7 @@ struct PhysicalDevice {
     VkPhysicalDevice handle = VK_NULL_HANDLE;
     VkPhysicalDeviceProperties properties{};
     std::uint32_t queue_family = 0;
+    bool has_swapchains = false;  ///< And a queue that can draw into them
     DeviceInfo info;
     Capabilities capabilities;
 };
@@ -101,6 +102,7 @@ struct Vulkan {
 
     Instance instance;
     PhysicalDevice physical;
+    bool shows_windows;
     VkDevice device = VK_NULL_HANDLE;
     VkQueue queue = VK_NULL_HANDLE;
     VmaAllocator allocator = nullptr;
