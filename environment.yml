@@ -35,6 +35,12 @@ dependencies:
   - libwebp=1.6.0
   - zlib=1.3.2
   - zstd=1.5.7
+  # The viewer. This ImPlot is built against this Dear ImGui
+  - sdl2=2.32.56
+  - sdl3=3.4.12
+  - imgui=1.92.3
+  - implot=0.17
+  - font-ttf-ibm-plex-sans=1.1.0
   # The rest
   - cli11=2.7.2
   - fmt=12.2.0
@@ -43,6 +49,8 @@ dependencies:
   - xxhash=0.8.3
   # Tests and lint
   - gtest=1.18.0
+  - xorg-xvfb-server=21.1.24
+  - xdotool=4.20260303.1
   - clang-tools=22.1.0
   - python=3.11.17
   - ruff=0.16.9
