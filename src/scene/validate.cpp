@@ -264,6 +264,18 @@ void validate(const Camera& camera) {
     require_range("its shift", camera.shift, -farthest_shift, farthest_shift);
 }
 
+void validate(const Material& material, const Scene& scene) {
+    check_material(material, scene.images.size());
+}
+
+void validate(const Light& light, const Scene& scene) {
+    check_light(light, scene.light_profiles.size());
+}
+
+void validate(const Environment& environment) {
+    check_environment(environment);
+}
+
 void validate(const Scene& scene) {
     std::vector<MeshNeeds> needs;
     check_each("mesh", scene.meshes, [&](const Mesh& mesh) {

@@ -29,6 +29,8 @@ void main() {
     }
     const float for_middle = log2(MIDDLE_GREY) - middle;
     const float metered = mix(for_middle, min(for_middle, log2(BRIGHTEST_HIGHLIGHTS) - highlights), 0.6);
-    const float target = total > 0.0 ? metered : 0.0;
-    pass.stops.at[0] = pass.share >= 1.0 ? target : mix(pass.stops.at[0], target, total > 0.0 ? pass.share : 0.0);
+    const float target = min(max(total > 0.0 ? -metered : 0.0, pass.least_value), pass.most_value);
+    const float value = pass.share >= 1.0 ? target : mix(pass.value.at[0], target, total > 0.0 ? pass.share : 0.0);
+    pass.value.at[0] = value;
+    pass.factor.at[0] = exp2(pass.added_stops - value);
 }

@@ -1,42 +1,112 @@
 #include "render/display/display.h"
 
+#include "base/log.h"
+#include "render/bloom/bloom.h"
 #include "render/display/passes.h"
+#include "render/lens/depth_of_field.h"
+#include "render/lens/focus.h"
+#include "render/shutter/motion_blur.h"
 #include "render_shaders.h"
+#include "scene/color_temperature.h"
 
 namespace dapple {
 namespace {
 
-constexpr Size meter_grid{96, 64};
-constexpr double adaptation_seconds = 0.5;
+constexpr double focusing_seconds = 0.15;
+
+bool shows_light(const Settings& settings) {
+    return settings.mode == Mode::reference || settings.view == ViewKind::lit || settings.view == ViewKind::direct ||
+           settings.view == ViewKind::bounce || settings.view == ViewKind::reflections;
+}
+
+/// A camera that leaves data as it is.
+Settings effects_of(const Settings& settings) {
+    if (shows_light(settings)) {
+        return settings;
+    }
+    return {.tone_curve = ToneCurve::clip, .auto_exposure = false, .shutter_angle = 0, .dither = false};
+}
 
 }  // namespace
 
-void Display::meter(FrameGraph& graph, const Picture& picture, double seconds) {
-    const double share = stops && seconds > 0 ? 1 - std::exp(-seconds / adaptation_seconds) : 1;
-    if (!stops) {
-        stops = graph.persistent<float>(1);
+bool Display::has_moved(const Frame& frame) const {
+    if (!last || frame.cut) {
+        return false;
     }
-    const Buffer<uint> histogram = graph.filled<uint>(METER_BINS);
-    graph.compute("exposure", shaders::display_meter, meter_grid,
-                  DisplayMeter{read(picture.pixels), write(histogram), to_glm(picture.size), to_glm(meter_grid)});
-    graph.compute("exposure", shaders::display_adapt, Threads{1},
-                  DisplayAdapt{read(histogram), write(stops), static_cast<float>(share)});
+    const Frame earlier{.size = frame.size, .viewpoint = last->viewpoint};
+    const dvec3 origin = to_glm(frame.viewpoint.world_from_camera)[3];
+    return frame.time != last->time ||
+           !shows_the_same(view_of(frame, frame.size, origin), view_of(earlier, frame.size, origin));
 }
 
-Buffer<uint> Display::develop(FrameGraph& graph, const Picture& picture, const Frame& /*frame*/,
-                              const Settings& settings, double seconds) {
-    const bool is_light = settings.view != ViewKind::occlusion || settings.mode == Mode::reference;
-    const ToneCurve curve = is_light ? settings.tone_curve : ToneCurve::clip;
-    if (settings.auto_exposure && is_light) {
-        meter(graph, picture, seconds);
-    } else {
-        stops = {};
+double Display::easing_seconds(const Frame& frame, const Settings& settings, double seconds) const {
+    if (seconds > 0) {
+        return seconds;
     }
-    const Buffer<float> metered = stops ? stops : graph.filled<float>(1);
+    return !frame.cut && settings.mode != Mode::reference && (live || has_moved(frame)) ? frame.interval : 0;
+}
+
+Picture Display::defocus(FrameGraph& graph, const Picture& picture, const Frame& frame, const Settings& settings) {
+    const float aperture = aperture_radius(frame.viewpoint.camera, effects_of(settings));
+    if (aperture == 0 || !picture.geometry.guides) {
+        focus = {};
+        return picture;
+    }
+    const double seconds = focus && has_moved(frame) ? frame.time - last->time : 0;
+    const float share = focus ? eased_share(easing_seconds(frame, settings, seconds), focusing_seconds) : 1;
+    if (!focus) {
+        focus = graph.persistent<float>(1);
+    }
+    pull_focus(graph, picture.geometry, settings, share, focus);
+    Picture blurred = picture;
+    blurred.pixels = depth_of_field(graph, picture, aperture, focus);
+    return blurred;
+}
+
+Buffer<uint> Display::develop(FrameGraph& graph, const Picture& picture, const Frame& frame, const Settings& settings,
+                              double seconds) {
+    metering.update(graph, picture, effects_of(settings), easing_seconds(frame, settings, seconds));
+    moving = has_moved(frame);
+    live = moving || (live && !frame.cut);
+    last = {frame.time, frame.viewpoint};
+    Buffer<uint> pixels = develop_beside(graph, picture, frame, settings);
+    if (!shows_light(settings)) {
+        metering = {};  // Light must not adapt from the exposure of data
+    }
+    return pixels;
+}
+
+Buffer<uint> Display::develop_beside(FrameGraph& graph, const Picture& picture, const Frame& frame,
+                                     const Settings& settings) const {
+    const Settings effects = effects_of(settings);
+    Buffer<vec4> radiance = picture.pixels;
+    if (effects.shutter_angle > 0 && picture.geometry.motions) {
+        if (moving) {
+            radiance = motion_blur(graph, picture, effects.shutter_angle / 360);
+        } else {
+            prepare_motion_blur(graph);
+        }
+    }
+    const PixelGrid grid{to_glm(picture.size), frame.viewpoint.camera.projection == Projection::panorama ? 1U : 0U};
+    const Glow glow = bloom(graph, radiance, grid, effects.bloom, effects.bloom_radius);
+    const Buffer<float> factor = shows_light(settings) ? exposure(graph) : Exposure().factor(graph);
+    const auto time_bits = std::bit_cast<uvec2>(frame.time);
+
     Buffer<uint> pixels = graph.transient<uint>(picture.size.area());
-    graph.compute("tone_map", {shaders::display_tone_map, static_cast<uint>(curve)}, picture.size,
-                  DisplayToneMap{read(picture.pixels), read(metered), write(pixels), to_glm(picture.size),
-                                 is_light ? settings.exposure : 0});
+    graph.compute(
+        "tone_map", {shaders::display_tone_map, static_cast<uint>(effects.tone_curve)}, picture.size,
+        DisplayToneMap{.picture = read(radiance),
+                       .glow = read(glow.pixels),
+                       .exposure = read(factor),
+                       .overlay = read(overlay && overlay->size == picture.size ? overlay_pixels : Buffer<uint>()),
+                       .pixels = write(pixels),
+                       .grid = grid,
+                       .balance = white_balance(effects.white_kelvin, effects.tint),
+                       .sharpening = effects.sharpening,
+                       .glow_share = glow.share,
+                       .grain = effects.grain,
+                       .grain_key = {time_bits.x ^ static_cast<uint>(effects.seed), time_bits.y},
+                       .dithers = effects.dither ? 1U : 0U});
     return pixels;
 }
 

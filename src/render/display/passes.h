@@ -1,7 +1,7 @@
 #ifndef DAPPLE_RENDER_DISPLAY_PASSES_H
 #define DAPPLE_RENDER_DISPLAY_PASSES_H
 
-#include "gpu/shared.h"
+#include "render/pixel_grid.h"
 
 SHARED_BEGIN
 
@@ -19,17 +19,28 @@ struct DisplayMeter {
 
 struct DisplayAdapt {
     IN(uint) histogram;
-    OUT(float) stops;
-    float share;  // Of the way from the last exposure to the metered one
+    OUT(float) value;
+    OUT(float) factor;
+    float share;  // Of the way from the last exposure value to the metered one
+    float least_value;
+    float most_value;
+    float added_stops;
 };
 
 // VARIANT is the ToneCurve.
 struct DisplayToneMap {
     IN(vec4) picture;
-    IN(float) stops;
+    IN(vec4) glow;  // At half size, or null
+    IN(float) exposure;
+    IN(uint) overlay;  // Or null
     OUT(uint) pixels;
-    uvec2 size;
-    float added_stops;
+    PixelGrid grid;
+    mat3 balance;
+    float sharpening;
+    float glow_share;
+    float grain;
+    uvec2 grain_key;
+    uint dithers;
 };
 
 SHARED_END

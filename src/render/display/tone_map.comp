@@ -1,50 +1,83 @@
+// All that turns a pixel's radiance into what is shown, in one pass.
 #include "gpu/pixel_pass.glsl"
 #include "render/display/passes.h"
+#include "render/display/tone_curves.glsl"
+#include "render/pixel_grid.glsl"
 #include "shading/random.glsl"
 
 PARAMETERS(DisplayToneMap);
 
-// Khronos PBR Neutral: base colours come through unchanged, and highlights fade toward white.
-vec3 neutral(vec3 color) {
-    const float fresnel = 0.04;
-    const float knee = 0.8 - fresnel;
-    const float darkest = min(color.r, min(color.g, color.b));
-    color -= darkest < 2.0 * fresnel ? darkest - darkest * darkest / (4.0 * fresnel) : fresnel;
-    const float peak = max(color.r, max(color.g, color.b));
-    if (peak < knee) {
-        return color;
+const float STRONGEST_SHARPENING = 2.0;
+
+// The standard deviation of the strongest grain, in the middle tones. A grain is a pixel wide up to this many rows.
+const float STRONGEST_GRAIN = 0.08;
+const float GRAINS_HIGH = 1080.0;
+
+// An unsharp mask on square roots, which are closer to what is seen. It never leaves the range of the pixel and its
+// four neighbours, so it draws no halo.
+vec4 sharpened(vec4 radiance) {
+    const ivec2 beside[4] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
+    const vec4 own = sqrt(max(radiance, 0.0));
+    vec4 lowest = own;
+    vec4 highest = own;
+    vec4 mean = vec4(0.0);
+    [[unroll]] for (int tap = 0; tap < 4; ++tap) {
+        const vec4 other = sqrt(max(pass.picture.at[tap_index(pass.grid, this_pixel() + beside[tap])], 0.0));
+        lowest = min(lowest, other);
+        highest = max(highest, other);
+        mean += 0.25 * other;
     }
-    const float new_peak = 1.0 - (1.0 - knee) * (1.0 - knee) / (peak + 1.0 - 2.0 * knee);
-    return mix(vec3(new_peak), color * (new_peak / peak), 1.0 / (0.15 * (peak - new_peak) + 1.0));
+    const vec4 root = clamp(own + (own - mean) * (STRONGEST_SHARPENING * pass.sharpening), lowest, highest);
+    return root * root;
 }
 
-// Sobotka's AgX: primaries drawn toward white, then a sigmoid over 16.5 stops, with a slope of 2 at middle grey.
-vec3 agx(vec3 color) {
-    const mat3 inset = mat3(0.842479, 0.042328, 0.042376, 0.078434, 0.878469, 0.078434, 0.079224, 0.079166, 0.879143);
-    const float pivot = 10.0 / 16.5;
-    const vec3 slope = 2.0 * (clamp(log2(max(inset * color, 1e-10) / 0.18) / 16.5 + pivot, 0.0, 1.0) - pivot);
-    const bvec3 shoulder = greaterThan(slope, vec3(0.0));
-    const vec3 power = mix(vec3(3.0), vec3(3.25), shoulder);
-    const vec3 room = mix(vec3(2.0 * pivot), vec3(2.0 * (1.0 - pivot)), shoulder);
-    const vec3 scale = pow(pow(vec3(0.5), -power) - pow(room, -power), -1.0 / power);  // Ends it at 0 and 1
-    const vec3 encoded = 0.5 + slope / pow(1.0 + pow(abs(slope) / scale + 1e-9, power), 1.0 / power);
-    return pow(max(inverse(inset) * encoded, 1e-9), vec3(2.2));
+// With a mean of 0 and a variance of 1.
+float grain_noise() {
+    const vec2 place = vec2(this_pixel()) * min(GRAINS_HIGH / float(pass.grid.size.y), 1.0);
+    const uint key = scramble(pass.grain_key.x, pass.grain_key.y);
+    float sum = 0.0;
+    float variance = 0.0;
+    [[unroll]] for (int corner = 0; corner < 4; ++corner) {
+        const uvec2 grain = uvec2(place) + uvec2(corner & 1, corner >> 1);
+        const vec2 tent = 1.0 - abs(vec2(grain) - place);
+        const float weight = tent.x * tent.y;
+        sum += weight * 2.0 * (dot(white_noise(scramble(grain.x | (grain.y << 16u), key)), vec3(1.0)) - 1.5);
+        variance += weight * weight;
+    }
+    return sum * inversesqrt(variance);
 }
 
-vec3 to_srgb(vec3 linear) {
-    return mix(12.92 * linear, 1.055 * pow(max(linear, 1e-9), vec3(1.0 / 2.4)) - 0.055,
-               greaterThan(linear, vec3(0.0031308)));
+// Both have straight alpha, and blend as encoded, as user interfaces expect.
+vec4 over(vec4 top, vec4 bottom) {
+    const float alpha = mix(bottom.a, 1.0, top.a);
+    return vec4(mix(bottom.rgb, top.rgb, top.a / max(alpha, 1e-9)), alpha);
 }
 
 void main() {
-    if (!inside(this_pixel(), pass.size)) {
+    if (!inside(this_pixel(), pass.grid.size)) {
         return;
     }
-    const uint index = pixel_index(this_pixel(), pass.size);
-    const vec4 radiance = pass.picture.at[index];
-    const float stops = pass.added_stops + pass.stops.at[0];
-    vec3 color = min(radiance.rgb * exp2(stops) / max(radiance.a, 1e-4), 1e9);
+    const uint index = pixel_index(this_pixel(), pass.grid.size);
+    vec4 radiance = pass.picture.at[index];
+    if (pass.sharpening > 0.0) {
+        radiance = sharpened(radiance);
+    }
+    if (IS_SET(pass.glow)) {
+        const vec4 glow = doubled_at(pass.glow, coarser_grid(pass.grid, 2u), this_pixel());
+        radiance = radiance * (1.0 - pass.glow_share) + glow * pass.glow_share;
+    }
+    vec3 color = clamp(pass.balance * radiance.rgb * pass.exposure.at[0] / max(radiance.a, 1e-4), 0.0, 1e9);
     color = VARIANT == 0u ? neutral(color) : (VARIANT == 1u ? agx(color) : color);
-    const float dither = (white_noise(index).x - 0.5) * 0.99 / 255.0;  // Hides bands in skies; black stays black
-    pass.pixels.at[index] = packUnorm4x8(vec4(to_srgb(clamp(color, 0.0, 1.0)) + dither, radiance.a));
+    color = to_srgb(clamp(color, 0.0, 1.0));
+    if (pass.grain > 0.0) {
+        color += 4.0 * color * (1.0 - color) * (STRONGEST_GRAIN * pass.grain * grain_noise());
+    }
+    if (pass.dithers != 0u) {
+        color += (white_noise(index).x - 0.5) * 0.99 / 255.0;  // Black stays black
+    }
+    vec4 shown = clamp(vec4(color, radiance.a), 0.0, 1.0);
+    if (IS_SET(pass.overlay)) {
+        shown = over(unpackUnorm4x8(pass.overlay.at[index]), shown);
+    }
+    pass.pixels.at[index] = packUnorm4x8(shown);
 }

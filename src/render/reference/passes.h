@@ -36,8 +36,10 @@ BUFFER_OF(PendingLight, 16);
 
 struct ReferenceStart {
     OUT(Ray) rays;
+    IN(float) inverse_focus;
     View view;
     PathBatch batch;
+    float aperture;  // The lens's radius
 };
 
 const uint REFERENCE_FIRST_BOUNCE = 1u;  // A VARIANT

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "geometry/features.h"
+#include "render/lens/focus.h"
 #include "render/reference/passes.h"
 #include "render_shaders.h"
 
@@ -17,18 +18,35 @@ constexpr uint most_batch_samples = 64;
 /// How often the host asks whether any path is left.
 constexpr uint bounces_per_check = 4;
 
+/// Each batch of samples has one time, so an open shutter wants this many of them where there are samples enough.
+constexpr uint shutter_slices = 256;
+
+struct TracedCamera {
+    View view;
+    float aperture = 0;
+    Buffer<float> focus;
+    bool transparent = false;
+};
+
+TracedCamera traced_camera(FrameGraph& graph, DeviceScene& world, const Frame& frame, const Settings& settings) {
+    const View view = view_of(frame, frame.size, world.geometry.origin);
+    const float aperture = aperture_radius(frame.viewpoint.camera, settings);
+    return {view, aperture, aperture > 0 ? find_focus(graph, world, view, settings) : graph.filled<float>(1),
+            is_transparent(frame)};
+}
+
 RayQueue empty_queue(FrameGraph& graph, std::size_t capacity) {
     return {graph.transient<Ray>(capacity), graph.filled<uint>(1)};
 }
 
-Buffer<vec4> trace_batch(FrameGraph& graph, DeviceScene& world, const View& view, const PathBatch& batch,
-                         bool transparent, bool caustics) {
+Buffer<vec4> trace_batch(FrameGraph& graph, DeviceScene& world, const TracedCamera& camera, const PathBatch& batch,
+                         bool caustics) {
     uint alive = batch.pixels * batch.samples;
     Buffer<vec4> radiance = graph.transient<vec4>(alive);
     RayQueue queue{graph.transient<Ray>(alive), graph.filled<uint>(1, alive), true};
     Buffer<Path> paths;
     graph.compute("reference.start", shaders::reference_start, Threads{alive},
-                  ReferenceStart{write(queue.rays), view, batch});
+                  ReferenceStart{write(queue.rays), read(camera.focus), camera.view, batch, camera.aperture});
 
     for (uint bounce = 0; alive > 0; ++bounce) {
         const Buffer<Hit> hits = world.tracer->closest(graph, "reference.trace", queue);
@@ -50,10 +68,10 @@ Buffer<vec4> trace_batch(FrameGraph& graph, DeviceScene& world, const View& view
                                        .shadow_rays = write(shadows.rays),
                                        .pending = write(pending),
                                        .radiance = write(radiance),
-                                       .view = view,
+                                       .view = camera.view,
                                        .batch = batch,
                                        .bounce = bounce,
-                                       .transparent = transparent ? 1U : 0U,
+                                       .transparent = camera.transparent ? 1U : 0U,
                                        .caustics = caustics ? 1U : 0U});
 
         const Buffer<uint> answers = caustics ? world.tracer->occluded(graph, "reference.shadows", shadows)
@@ -70,37 +88,64 @@ Buffer<vec4> trace_batch(FrameGraph& graph, DeviceScene& world, const View& view
     return radiance;
 }
 
+void fold_in(FrameGraph& graph, DeviceScene& world, const TracedCamera& camera, const Settings& settings,
+             const PathRange& range, const Picture& picture) {
+    const PathBatch batch{range.first_pixel, range.pixels, range.first_sample, range.samples,
+                          static_cast<uint>(settings.seed)};
+    const Buffer<vec4> radiance = trace_batch(graph, world, camera, batch, settings.refracted_caustics);
+    graph.compute("reference.average", shaders::reference_average, Threads{batch.pixels},
+                  ReferenceAverage{read(radiance), write(picture.pixels), batch});
+}
+
+/// Poses the world, and returns the camera's view then.
+View move_to(FrameGraph& graph, DeviceScene& world, Frame frame, const Settings& settings, double time) {
+    world.update(graph, pose_at(world.geometry.scene, time), settings);
+    if (frame.camera_path) {
+        frame.viewpoint = frame.camera_path(time);
+    }
+    return view_of(frame, frame.size, world.geometry.origin);
+}
+
 }  // namespace
 
 Picture path_trace(FrameGraph& graph, DeviceScene& world, const Frame& frame, const Settings& settings,
                    const Progress& progress, uint view_flags) {
-    View view = view_of(frame, frame.size, world.geometry.origin);
-    view.flags |= view_flags;
+    const Settings effects = view_flags == 0 ? settings : Settings();
+    TracedCamera camera = traced_camera(graph, world, frame, effects);
     Picture picture{frame.size, graph.transient<vec4>(frame.size.area())};
+    const double open_seconds = effects.reference_shutter ? frame.interval * effects.shutter_angle / 360 : 0;
     const auto pixels = static_cast<uint>(frame.size.area());
     const auto samples = static_cast<uint>(settings.reference_samples);
-    const uint batch_samples = std::min(samples, most_batch_samples);
+    const uint batch_samples =
+        std::min(open_seconds > 0 ? divide_up(samples, shutter_slices) : samples, most_batch_samples);
     const uint batch_pixels =
         (graph.device().capabilities().host_memory ? cpu_batch_paths : gpu_batch_paths) / batch_samples;
 
     for (uint first_sample = 0; first_sample < samples; first_sample += batch_samples) {
+        const uint taken = std::min(batch_samples, samples - first_sample);
+        if (open_seconds > 0) {
+            const double middle = (first_sample + taken / 2.0) / samples;
+            camera.view = move_to(graph, world, frame, settings, frame.time + open_seconds * (middle - 0.5));
+        }
+        camera.view.flags |= view_flags;
         for (uint first_pixel = 0; first_pixel < pixels; first_pixel += batch_pixels) {
-            const PathBatch batch{.first_pixel = first_pixel,
-                                  .pixels = std::min(batch_pixels, pixels - first_pixel),
-                                  .first_sample = first_sample,
-                                  .samples = std::min(batch_samples, samples - first_sample),
-                                  .seed = static_cast<uint>(settings.seed)};
-            const Buffer<vec4> radiance =
-                trace_batch(graph, world, view, batch, is_transparent(frame), settings.refracted_caustics);
-            graph.compute("reference.average", shaders::reference_average, Threads{batch.pixels},
-                          ReferenceAverage{read(radiance), write(picture.pixels), batch});
+            const PathRange range{first_pixel, std::min(batch_pixels, pixels - first_pixel), first_sample, taken};
+            fold_in(graph, world, camera, settings, range, picture);
             if (progress) {
-                const double part = static_cast<double>(first_pixel + batch.pixels) / pixels;
-                progress((first_sample + batch.samples * part) / samples);
+                const double part = static_cast<double>(first_pixel + range.pixels) / pixels;
+                progress((first_sample + taken * part) / samples);
             }
         }
     }
+    if (open_seconds > 0) {
+        move_to(graph, world, frame, settings, frame.time);
+    }
     return picture;
+}
+
+void add_paths(FrameGraph& graph, DeviceScene& world, const Frame& frame, const Settings& settings,
+               const PathRange& range, const Picture& picture) {
+    fold_in(graph, world, traced_camera(graph, world, frame, settings), settings, range, picture);
 }
 
 }  // namespace dapple

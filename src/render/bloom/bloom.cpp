@@ -1,0 +1,37 @@
+#include "render/bloom/bloom.h"
+
+#include <algorithm>
+
+#include "render/bloom/passes.h"
+#include "render_shaders.h"
+
+namespace dapple {
+
+Glow bloom(FrameGraph& graph, const Buffer<vec4>& picture, const PixelGrid& grid, float share, float radius) {
+    // Level n is halved n times, and spreads light over about 2^(n + 1) pixels.
+    constexpr float octaves = 5;
+    const float widest = std::log2(radius * static_cast<float>(grid.size.y)) - 1;
+    const auto share_from = [&](uint level) {
+        return std::clamp((widest + 1 - static_cast<float>(level)) / octaves, 0.0F, 1.0F);
+    };
+    const auto grid_of = [&](uint level) { return coarser_grid(grid, 1U << level); };
+    if (share == 0 || share_from(1) == 0) {
+        return {};
+    }
+
+    std::vector<Buffer<vec4>> levels{picture};
+    for (uint level = 1; share_from(level) > 0; ++level) {
+        const Size size = size_of(grid_of(level));
+        levels.push_back(graph.transient<vec4>(size.area()));
+        graph.compute("bloom", shaders::bloom_halve, size,
+                      BloomHalve{read(levels[level - 1]), write(levels[level]), grid_of(level - 1)});
+    }
+    for (auto level = static_cast<uint>(levels.size() - 2); level > 0; --level) {
+        graph.compute("bloom", shaders::bloom_merge, size_of(grid_of(level)),
+                      BloomMerge{read(levels[level + 1]), write(levels[level]), grid_of(level),
+                                 share_from(level + 1) / share_from(level)});
+    }
+    return {levels[1], share * share_from(1)};
+}
+
+}  // namespace dapple
