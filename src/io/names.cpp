@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "base/log.h"
+#include "io/sources.h"
 
 namespace dapple {
 namespace {
@@ -48,7 +49,11 @@ std::optional<fs::path> find_file(const fs::path& folder, std::string_view refer
         file = entry_in_any_case(file, part);
     }
     std::error_code problem;
-    return fs::is_regular_file(file, problem) ? std::optional(file) : std::nullopt;
+    if (!fs::is_regular_file(file, problem)) {
+        return std::nullopt;
+    }
+    SourceRecorder::record(file);
+    return file;
 }
 
 std::optional<fs::path> find_moved_file(const fs::path& model, std::string_view reference) {

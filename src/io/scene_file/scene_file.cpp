@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "io/bytes.h"
+#include "io/edits/edits.h"
 #include "io/scene_file/entries.h"
 #include "scene/context.h"
 #include "scene/tangents.h"
@@ -111,11 +112,11 @@ void check_options_were_used(const Builder& builder) {
 }
 
 Scene read_document(const Value& document, Builder& builder) {
-    Table root(document);
-    const Value& version = root.require("version");
-    if (version.whole_number({1, 1e9}) != 1) {
-        version.refuse("is {}, but this Dapple reads only version 1", version.whole_number({1, 1e9}));
+    if (extends_another(document)) {
+        return read_extension(document, builder).scene;
     }
+    Table root(document);
+    require_version(root);
     builder.pattern_definitions = entries_in(root, "patterns");
     builder.material_definitions = entries_in(root, "materials");
     const std::span<const Value> groups = entries_in(root, "groups");
