@@ -1,16 +1,40 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <span>
 #include <vector>
 
 #include "dapple/device.h"
 #include "dapple/frame.h"
 #include "dapple/image.h"
+#include "dapple/query.h"
 #include "dapple/scene.h"
 #include "dapple/settings.h"
 #include "dapple/statistics.h"
 
 namespace dapple {
+
+class Window;
+
+/// A node's place in its parent.
+struct NodeTransform {
+    Double3 translation{0, 0, 0};
+    Quaternion rotation{0, 0, 0, 1};
+    Double3 scale{1, 1, 1};
+};
+
+/// What became of a frame. It is always `as_asked` unless pipelines are built in the background.
+enum class Drawn {
+    as_asked,
+    as_before,  ///< From the new viewpoint and time, but without the settings and edits that wait for pipelines
+    nothing,    ///< The last picture stays, if there is one
+};
+
+enum class PictureKind {
+    frame,      ///< From render()
+    reference,  ///< From converge()
+};
 
 /// Renders one scene on one device. Use it from one thread at a time.
 class Renderer {
@@ -24,17 +48,72 @@ public:
 
     [[nodiscard]] const DeviceInfo& device() const;
 
-    /// Uploads the scene, and builds its ray-tracing world and every pipeline that it needs under these settings.
+    /// Uploads the scene and builds its ray-tracing world. It is shared, not copied: edits are written into it, so one
+    /// that is const cannot be edited, and nothing else may change it while the renderer has it.
+    void set_scene(std::shared_ptr<Scene> scene, const Settings& settings);
     void set_scene(std::shared_ptr<const Scene> scene, const Settings& settings);
+
+    /// @name Edits
+    /// Each changes the scene at once, and shows from the next frame, which keeps its history. A bad index or value
+    /// throws, and changes nothing.
+    /// @{
+
+    /// A playing animation overrides the properties that it has channels for, unless the node has a matrix.
+    void set_transform(Index node, const NodeTransform& transform);
+    void set_transform(Index node, const Matrix4& parent_from_node);
+    void set_material(Index index, const Material& material);
+    void set_light(Index index, const Light& light);
+    void set_environment(Environment environment);
+
+    /// These three change one member of environment(), without copying or uploading a map.
+    void set_sun(const Double3& toward_sun);
+    void set_environment_intensity(float intensity);
+    void set_environment_rotation(float radians);
+    /// @}
+
+    /// The scene's own, or else the default that it was given.
+    [[nodiscard]] const Environment& environment() const;
+
+    /// At the time of the last frame, with all edits so far.
+    Matrix4 world_from_node(Index node);
 
     /// One real-time frame, which builds on those before it, or a whole path-traced picture. May return before the
     /// device has finished.
-    void render(const Frame& frame, const Settings& settings, const Progress& progress = {});
+    Drawn render(const Frame& frame, const Settings& settings, const Progress& progress = {});
 
-    /// These three wait for the last frame.
-    RadianceImage radiance();
-    DisplayImage display();
+    /// Adds `samples` paths for each pixel to PictureKind::reference, up to `reference.samples`, and returns how many
+    /// it has. A fraction traces that share of the rows, over a coarse preview at first. It starts again when the
+    /// frame, the settings or the scene have changed, or on a cut. It leaves the real-time frame's history alone, and
+    /// takes that frame's exposure if there is one.
+    double converge(const Frame& frame, const Settings& settings, double samples = 1);
+
+    /// These two wait for the device.
+    RadianceImage radiance(PictureKind kind = PictureKind::frame);
+    DisplayImage display(PictureKind kind = PictureKind::frame);
+
+    /// What the last frame's camera sees at a place in its picture: from 0, 0 at the top left to 1, 1.
+    std::optional<SurfaceHit> pick(Float2 place);
+
+    /// An answer for each ray, in the scene as the last frame showed it. Both sides of a triangle count.
+    std::vector<std::optional<SurfaceHit>> cast(std::span<const WorldRay> rays);
+
+    /// Off at first: a frame waits for the pipelines that it needs. When on, they are built on other threads, and
+    /// frames go on as before until they are ready.
+    void build_pipelines_in_background(bool enabled);
+
+    /// How many are being built. When there are none, the next frame shows what was waiting, or starts on more.
+    std::size_t pending_pipelines();
+    void wait_for_pipelines();
+
+    /// Of the last frame. Waits for it.
     FrameStatistics statistics();
+
+    /// Of the frames that the device has finished since the last call, oldest first; of the last 256 at most.
+    /// Never waits. A call of converge() is a frame of its own.
+    std::vector<FrameStatistics> finished_frames();
+
+    /// Fills FrameStatistics::rays, at the cost of a small pass for each queue. Off at first.
+    void count_rays(bool enabled);
 
     /// Builds the `compute` tracer's trees for the scene with more effort than loading affords, and saves them in the
     /// folder. Wherever Scene::prepared_folder names it, they are used. Returns how many were large enough to save.
@@ -44,6 +123,10 @@ public:
     std::vector<TracerSpeed> time_tracers(const Frame& frame);
 
 private:
+    friend class Window;
+    struct OnDevice;
+    [[nodiscard]] OnDevice on_device(PictureKind kind) const;
+
     struct State;
     std::unique_ptr<State> state;
 };

@@ -48,12 +48,16 @@ struct Geometry::Arrays {
     std::size_t colors = 0;
 };
 
-Geometry::Geometry(FrameGraph& graph, const Scene& source, const Pose& pose, const dvec3& world_origin)
-    : scene(source), origin(world_origin), posed(pose) {
+Geometry::Geometry(FrameGraph& graph, const Scene& source, const Pose& pose, const dvec3& world_origin,
+                   std::vector<bool> movable)
+    : scene(source),
+      origin(world_origin),
+      moving(movable.empty() ? moving_nodes(source) : std::move(movable)),
+      posed(pose) {
+    const ScopeEnd counted = graph.count_memory_as(MemoryKind::geometry);
     Arrays arrays;
     std::vector<uint> first_part(scene.meshes.size(), ABSENT);
     std::vector<Placement> wanted;
-    const std::vector<bool> moving = moving_nodes(scene);
     for (std::size_t index = 0; index < scene.nodes.size(); ++index) {
         const Node& node = scene.nodes[index];
         if (node.mesh == none) {
@@ -209,11 +213,8 @@ bool Geometry::update(FrameGraph& graph, const Pose& pose) {
         deform(graph, pose);
         posed = pose;
     }
+    moves += moved ? 1 : 0;
     return moved;
-}
-
-bool Geometry::any_material(bool (*test)(const Material&)) const {
-    return std::ranges::any_of(parts, [&](const Part& part) { return test(scene.materials[part.source->material]); });
 }
 
 GeometryTable read(const Geometry& geometry) {

@@ -32,7 +32,9 @@ struct Placement {
 class Geometry {
 public:
     /// `world_origin` is the point of the scene that becomes the origin on the device. The scene must outlive this.
-    Geometry(FrameGraph& graph, const Scene& source, const Pose& pose, const dvec3& world_origin);
+    /// `movable` says for each node whether it may move; without it, those may that are animated.
+    Geometry(FrameGraph& graph, const Scene& source, const Pose& pose, const dvec3& world_origin,
+             std::vector<bool> movable = {});
 
     /// Starts a frame. Returns whether anything has moved since the last one.
     bool update(FrameGraph& graph, const Pose& pose);
@@ -45,12 +47,14 @@ public:
         return static_cast<uint>(parts[placements[instance].part].source->indices.size() / 3);
     }
 
-    /// Among those that are drawn.
-    [[nodiscard]] bool any_material(bool (*test)(const Material&)) const;
+    /// The last one in which anything was elsewhere than before.
+    [[nodiscard]] const Pose& pose() const { return posed; }
 
     const Scene& scene;
     dvec3 origin;
+    std::vector<bool> moving;  ///< For each node
     uint features = 0;
+    std::uint64_t moves = 0;  ///< How many updates have moved anything
 
     std::vector<Part> parts;
     std::vector<Placement> placements;

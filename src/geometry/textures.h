@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "geometry/mipmaps.h"
@@ -8,6 +9,14 @@
 #include "gpu/image.h"
 
 namespace dapple {
+
+inline bool is_same_texture(const Texture& one, const Texture& other) {
+    const auto members = [](const Texture& texture) {
+        return std::tie(texture.image, texture.uv_set, texture.wrap_u, texture.wrap_v, texture.nearest,
+                        texture.transform);
+    };
+    return members(one) == members(other);
+}
 
 struct TextureUse {
     Texture texture;  ///< One without an image leaves its binding empty

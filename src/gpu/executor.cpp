@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <chrono>
 
 #include "gpu/frame_graph.h"
 
@@ -40,11 +39,12 @@ struct Executor::Batch {
     VkQueryPool timestamps = VK_NULL_HANDLE;
     std::uint32_t timestamp_capacity = 0;
     std::vector<Pass> passes;
-    std::uint64_t finished_at = 0;
+    std::uint64_t finished_at = 0;  ///< On the timeline
+    double submitted_at = 0;        ///< On the recorder's clock
 };
 
-Executor::Executor(Vulkan& owner, Pipelines& shared_pipelines)
-    : vulkan(&owner), pipelines(&shared_pipelines), batches(batches_in_flight) {
+Executor::Executor(Vulkan& owner, Pipelines& shared_pipelines, Recorder& times)
+    : vulkan(&owner), pipelines(&shared_pipelines), recorder(&times), batches(batches_in_flight) {
     const VkSemaphoreTypeCreateInfo type{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
                                          .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
     const VkSemaphoreCreateInfo semaphore{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, .pNext = &type};
@@ -79,9 +79,9 @@ void Executor::run(std::vector<Pass> passes, bool strict) {
             continue;
         }
         wait();
-        const auto start = std::chrono::steady_clock::now();
+        recorder->begin_task();
+        const ScopeEnd timed([&] { recorder->end_task(host->frame != 0 ? host->name : "", Track::host_pass); });
         host->host_work();
-        add_time(*host, std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
         ++first;
     }
     vulkan->instance.throw_reports();
@@ -92,6 +92,16 @@ void Executor::wait() {
         retire(batches[(submitted + age) % batches.size()]);
     }
     vulkan->instance.throw_reports();
+}
+
+void Executor::poll() {
+    std::uint64_t reached = 0;
+    check(vkGetSemaphoreCounterValue(vulkan->device, timeline, &reached), "ask the device how far it is");
+    for (std::size_t age = 0; age < batches.size(); ++age) {
+        if (Batch& batch = batches[(submitted + age) % batches.size()]; batch.finished_at <= reached) {
+            retire(batch);
+        }
+    }
 }
 
 void Executor::reserve(Batch& batch, std::span<const Pass> passes) {
@@ -163,6 +173,7 @@ void Executor::submit(std::span<Pass> passes, bool strict) {
                              .pCommandBufferInfos = &buffer,
                              .signalSemaphoreInfoCount = 1,
                              .pSignalSemaphoreInfos = &signal};
+    batch.submitted_at = recorder->now();
     check(vkQueueSubmit2(vulkan->queue, 1, &info, VK_NULL_HANDLE), "start work on the device");
     batch.finished_at = ++submitted;
     batch.passes.assign(std::make_move_iterator(passes.begin()), std::make_move_iterator(passes.end()));
@@ -176,26 +187,36 @@ void Executor::retire(Batch& batch) {
                                     .semaphoreCount = 1,
                                     .pSemaphores = &timeline,
                                     .pValues = &batch.finished_at};
-    check(vkWaitSemaphores(vulkan->device, &until, UINT64_MAX), "finish work on the device");
+    recorder->begin_task();
+    const VkResult result = vkWaitSemaphores(vulkan->device, &until, UINT64_MAX);
+    recorder->end_task("wait for the device");
+    check(result, "finish work on the device");
+    report_times(batch);
+    for (const Pass& pass : std::exchange(batch.passes, {})) {
+        if (pass.finished) {
+            pass.finished();
+        }
+    }
+}
+
+void Executor::report_times(const Batch& batch) {
     std::vector<std::uint64_t> ticks(batch.passes.size() + 1);
     check(vkGetQueryPoolResults(vulkan->device, batch.timestamps, 0, static_cast<std::uint32_t>(ticks.size()),
                                 std::span(ticks).size_bytes(), ticks.data(), sizeof(std::uint64_t),
                                 VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
           "read timers");
     const double milliseconds_per_tick = vulkan->physical.properties.limits.timestampPeriod * 1e-6;
-    for (std::size_t index = 0; index < batch.passes.size(); ++index) {
-        const std::uint64_t elapsed = std::max(ticks[index + 1], ticks[index]) - ticks[index];
-        add_time(batch.passes[index], static_cast<double>(elapsed) * milliseconds_per_tick);
-    }
-    batch.passes.clear();
-}
+    const auto milliseconds = [&](std::uint64_t count) { return static_cast<double>(count) * milliseconds_per_tick; };
 
-void Executor::add_time(const Pass& pass, double milliseconds) {
-    if (pass.frame != frame) {
-        return;
+    // A batch starts after it is submitted and ends before now, which keeps the two clocks in step.
+    clock_offset = std::min(std::max(clock_offset, batch.submitted_at - milliseconds(ticks.front())),
+                            recorder->now() - milliseconds(ticks.back()));
+    for (std::size_t index = 0; index < batch.passes.size(); ++index) {
+        if (const Pass& pass = batch.passes[index]; !pass.name.empty()) {
+            recorder->add_pass(pass.frame, pass.name, Track::device, milliseconds(ticks[index]) + clock_offset,
+                               milliseconds(std::max(ticks[index + 1], ticks[index]) - ticks[index]));
+        }
     }
-    const auto known = std::ranges::find(times, pass.name, &PassTime::name);
-    (known != times.end() ? *known : times.emplace_back(std::string(pass.name))).milliseconds += milliseconds;
 }
 
 }  // namespace dapple::gpu

@@ -1,12 +1,13 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 #include <memory>
 #include <vector>
 
-#include "dapple/statistics.h"
 #include "gpu/memory.h"
 #include "gpu/pipelines.h"
+#include "gpu/recorder.h"
 
 namespace dapple::gpu {
 
@@ -24,13 +25,14 @@ struct Pass {
     std::vector<std::byte> parameters;
     std::function<void(const Commands&)> commands;
     std::function<void()> host_work;
-    std::uint64_t frame = 0;
+    std::function<void()> finished;  ///< Called some time after the commands have run
+    std::uint64_t frame = 0;         ///< That it is timed for, or 0
 };
 
 /// Turns passes into command buffers with the barriers that they need, runs them, and times them.
 class Executor {
 public:
-    Executor(Vulkan& owner, Pipelines& shared_pipelines);
+    Executor(Vulkan& owner, Pipelines& shared_pipelines, Recorder& times);
     Executor(const Executor&) = delete;
     Executor& operator=(const Executor&) = delete;
     ~Executor();
@@ -38,9 +40,8 @@ public:
     void run(std::vector<Pass> passes, bool strict);
     void wait();
 
-    /// Only this frame's passes are timed.
-    std::uint64_t frame = 0;
-    std::vector<PassTime> times;
+    /// Takes the results of the passes that have run, without waiting for others.
+    void poll();
 
 private:
     struct Batch;
@@ -48,10 +49,12 @@ private:
     void submit(std::span<Pass> passes, bool strict);
     void reserve(Batch& batch, std::span<const Pass> passes);
     void retire(Batch& batch);
-    void add_time(const Pass& pass, double milliseconds);
+    void report_times(const Batch& batch);
 
     Vulkan* vulkan;
     Pipelines* pipelines;
+    Recorder* recorder;
+    double clock_offset = -std::numeric_limits<double>::infinity();  ///< From the device's clock to the recorder's
     VkSemaphore timeline = VK_NULL_HANDLE;
     std::uint64_t submitted = 0;
     std::vector<Batch> batches;

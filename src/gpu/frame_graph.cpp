@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "gpu/count_groups.h"
-#include "gpu/executor.h"
+#include "gpu/graph_state.h"
 #include "gpu_shaders.h"
 
 namespace dapple::gpu {
@@ -13,25 +13,10 @@ constexpr uint not_a_number = 0xFFFFFFFFU;  // As a float, and as two half float
 
 }  // namespace
 
-struct FrameGraph::State {
-    explicit State(Device& owner) : device(&owner), pipelines(owner.vulkan()), executor(owner.vulkan(), pipelines) {}
-
-    Pass& add(std::string_view name) {
-        return passes.emplace_back(Pass{.name = name, .uses = std::exchange(declared, {}), .frame = executor.frame});
-    }
-
-    Device* device;
-    Pipelines pipelines;
-    Executor executor;
-    TransientPool transients;
-    std::vector<Use> declared;
-    std::vector<Pass> passes;
-    uint features = 0;
-    bool strict = false;
-};
-
 void declare(const Range& range, Access access) {
-    range.graph->state->declared.push_back({range.block, range.offset, range.offset + range.size, access});
+    if (!range.graph->is_rehearsing()) {
+        range.graph->state->declared.push_back({range.block, range.offset, range.offset + range.size, access});
+    }
 }
 
 FrameGraph::FrameGraph(Device& device) : state(std::make_unique<State>(device)) {}
@@ -60,15 +45,24 @@ uint FrameGraph::features() const {
     return state->features;
 }
 
+ScopeEnd FrameGraph::without_features() {
+    return ScopeEnd([this, features = std::exchange(state->features, 0)] { state->features = features; });
+}
+
+void FrameGraph::keep_transients() {
+    state->keeps_transients = true;
+}
+
 void FrameGraph::set_strict(bool strict) {
     state->strict = strict;
 }
 
 std::shared_ptr<const Range> FrameGraph::allocate(std::uint64_t bytes, bool transient) {
-    Vulkan& vulkan = state->device->vulkan();
-    auto range = transient ? state->transients.allocate(*this, vulkan, bytes)
-                           : std::make_shared<const Range>(
-                                 range_of(*this, std::make_shared<Block>(vulkan, bytes, Placement::device), 0, bytes));
+    if (is_rehearsing()) {
+        return std::make_shared<const Range>(range_of(*this, state->stand_in, 0, 0));
+    }
+    auto range = transient ? state->transients.allocate(*this, state->ledger, bytes)
+                           : std::make_shared<const Range>(range_of(*this, state->new_block(bytes), 0, bytes));
     if (state->strict) {
         fill_range(*range, not_a_number);
     }
@@ -76,7 +70,10 @@ std::shared_ptr<const Range> FrameGraph::allocate(std::uint64_t bytes, bool tran
 }
 
 std::shared_ptr<const Range> FrameGraph::upload_bytes(std::span<const std::byte> bytes) {
-    const auto block = std::make_shared<Block>(state->device->vulkan(), bytes.size(), Placement::device);
+    if (is_rehearsing()) {
+        return allocate(bytes.size(), false);
+    }
+    const std::shared_ptr<Block> block = state->new_block(bytes.size());
     auto range = std::make_shared<const Range>(range_of(*this, block, 0, bytes.size()));
     if (block->host != nullptr) {
         std::ranges::copy(bytes, block->host);
@@ -99,7 +96,7 @@ void FrameGraph::fill_range(const Range& range, uint word) {
 }
 
 void FrameGraph::update_range(const Range& range, std::uint64_t offset, std::span<const std::byte> bytes) {
-    if (bytes.empty()) {
+    if (bytes.empty() || is_rehearsing()) {
         return;
     }
     std::vector<Use> waiting = std::exchange(state->declared, {});
@@ -112,18 +109,35 @@ void FrameGraph::update_range(const Range& range, std::uint64_t offset, std::spa
 }
 
 void FrameGraph::download_range(const Range& range, std::span<std::byte> bytes) {
+    if (is_rehearsing()) {
+        return;
+    }
     if (range.host != nullptr || bytes.empty()) {
         wait();
         std::copy_n(range.host, bytes.size(), bytes.data());
         return;
     }
-    const auto target = std::make_shared<Block>(state->device->vulkan(), bytes.size(), Placement::download);
-    declare(range, Access::read);
-    record("download",
-           [source = range.block->buffer, target, region = VkBufferCopy{range.offset, 0, bytes.size()}](
-               const Commands& commands) { vkCmdCopyBuffer(commands.buffer, source, target->buffer, 1, &region); });
+    const std::shared_ptr<Block> copy = state->copy_to_host(range);
     wait();
-    std::copy_n(target->host, bytes.size(), bytes.data());
+    std::copy_n(copy->host, bytes.size(), bytes.data());
+}
+
+void FrameGraph::download_range_later(const Range& range, std::function<void(const std::byte*)> receive) {
+    if (is_rehearsing() || range.size == 0) {
+        return;
+    }
+    const std::shared_ptr<Block> copy = state->copy_to_host(range);
+    state->passes.back().finished = [copy, receive = std::move(receive)] { receive(copy->host); };
+}
+
+std::shared_ptr<Block> FrameGraph::State::copy_to_host(const Range& range) {
+    auto target = std::make_shared<Block>(device->vulkan(), range.size, Placement::download);
+    declare(range, Access::read);
+    add("download").commands = [source = range.block->buffer, target,
+                                region = VkBufferCopy{range.offset, 0, range.size}](const Commands& commands) {
+        vkCmdCopyBuffer(commands.buffer, source, target->buffer, 1, &region);
+    };
+    return target;
 }
 
 void FrameGraph::dispatch(std::string_view name, Program program, uvec3 groups, std::span<const std::byte> parameters) {
@@ -146,8 +160,11 @@ void FrameGraph::dispatch_list(std::string_view name, Program program, const Thr
     }
     std::vector<Use> waiting = std::exchange(state->declared, {});
     const Buffer<uvec3> groups = transient<uvec3>(1);
-    dispatch(name, shaders::count_groups, uvec3(1),
-             bytes_of(CountGroups{read(threads.counter), write(groups), threads.group_size}));
+    {
+        const ScopeEnd plain = without_features();
+        dispatch(name, shaders::count_groups, uvec3(1),
+                 bytes_of(CountGroups{read(threads.counter), write(groups), threads.group_size}));
+    }
     state->declared = std::move(waiting);
 
     declare(*groups.range, Access::read);
@@ -167,25 +184,40 @@ void FrameGraph::prepare(Program program) {
 }
 
 void FrameGraph::host(std::string_view name, std::function<void()> work) {
-    state->add(name).host_work = std::move(work);
+    if (!is_rehearsing()) {
+        state->add(name).host_work = std::move(work);
+    }
 }
 
 void FrameGraph::record(std::string_view name, std::function<void(const Commands&)> commands,
                         std::span<const std::byte> parameters) {
+    if (is_rehearsing()) {
+        return;
+    }
     Pass& pass = state->add(name);
     pass.commands = std::move(commands);
     pass.parameters.assign(parameters.begin(), parameters.end());
 }
 
 void FrameGraph::submit() {
+    if (is_rehearsing()) {
+        return;
+    }
     std::vector<Pass> passes = std::exchange(state->passes, {});
-    state->pipelines.build();
+    if (state->pipelines.lacks_any()) {
+        const ScopeEnd timed = time_task("build pipelines");
+        state->recorder.note_pipeline_build();
+        state->pipelines.build();
+    }
+    const ScopeEnd timed = time_task("submit");
     state->executor.run(std::move(passes), state->strict);
 }
 
 void FrameGraph::wait() {
-    submit();
-    state->executor.wait();
+    if (!is_rehearsing()) {
+        submit();
+        state->executor.wait();
+    }
 }
 
 void FrameGraph::abandon() {
@@ -194,15 +226,25 @@ void FrameGraph::abandon() {
     state->passes.clear();
 }
 
-void FrameGraph::begin_frame() {
-    ++state->executor.frame;
-    state->executor.times.clear();
-    state->transients.trim();
+bool FrameGraph::rehearse(const std::function<void()>& work) {
+    const ScopeEnd timed = time_task("rehearse");
+    if (!state->stand_in) {
+        state->stand_in = std::make_shared<Block>(state->device->vulkan(), 0, Placement::device);
+    }
+    const ScopeEnd restore([this, features = state->features] { state->features = features; });
+    return state->pipelines.rehearse(work);
 }
 
-std::vector<PassTime> FrameGraph::pass_times() {
-    wait();
-    return state->executor.times;
+bool FrameGraph::is_rehearsing() const {
+    return state->pipelines.is_rehearsing();
+}
+
+std::size_t FrameGraph::pending_pipelines() {
+    return state->pipelines.pending();
+}
+
+void FrameGraph::wait_for_pipelines() {
+    state->pipelines.finish_background();
 }
 
 }  // namespace dapple::gpu

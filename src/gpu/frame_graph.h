@@ -3,10 +3,12 @@
 #include <cstring>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
+#include "base/scope.h"
 #include "dapple/statistics.h"
 #include "dapple/types.h"
 #include "gpu/buffer.h"
@@ -32,6 +34,21 @@ inline std::size_t tiled_count(Size size) {
     return std::size_t{round_up(size.width, TILE_SIDE)} * round_up(size.height, TILE_SIDE);
 }
 
+/// What memory is counted as in a frame's statistics.
+enum class MemoryKind { geometry, materials, ray_tracing, lights, history, transient };
+
+struct FrameTime {
+    std::uint64_t number = 0;
+    double milliseconds = 0;       ///< All passes, those on the host included
+    bool built_pipelines = false;  ///< Then its time is no guide: lavapipe generates their code in the passes
+};
+
+/// A word that passes add to atomically.
+struct Tally {
+    Buffer<uint> words;
+    uint index = 0;
+};
+
 /// Collects passes and runs them in order. Barriers, the reuse of memory and a timer for each pass follow from what
 /// the passes read() and write(), which they must do in the arguments of the call that adds them.
 /// Pass names are not copied: use literals.
@@ -48,6 +65,9 @@ public:
     void set_features(uint features);
     [[nodiscard]] uint features() const;
 
+    /// For passes that do not depend on them, until the end of the scope: one pipeline then serves every scene.
+    ScopeEnd without_features();
+
     /// A barrier after every pass, and new memory filled with NaN. A correct frame gives the identical picture.
     void set_strict(bool strict);
 
@@ -56,6 +76,9 @@ public:
     Buffer<T> transient(std::size_t count) {
         return {allocate(count * sizeof(T), true), count};
     }
+
+    /// The next frame frees none of that memory, however little of it this one uses.
+    void keep_transients();
 
     /// Undefined contents, in memory of its own.
     template <typename T>
@@ -101,6 +124,14 @@ public:
         return values;
     }
 
+    /// Never waits. Once the passes so far have run, a later call on this graph hands the values to `receive`.
+    template <typename T, typename Receive>
+    void download_later(const Buffer<T>& buffer, Receive receive) {
+        download_range_later(*buffer.range, [receive, count = buffer.count](const std::byte* bytes) {
+            receive(std::span(reinterpret_cast<const T*>(bytes), count));
+        });
+    }
+
     /// A shader that includes gpu/pixel_pass.glsl.
     template <typename Parameters>
     void compute(std::string_view name, Program program, Size pixels, const Parameters& parameters) {
@@ -133,11 +164,40 @@ public:
     /// After a failure: drops the passes that have not been started.
     void abandon();
 
-    /// Restarts the timers.
-    void begin_frame();
+    /// Calls `work` to learn which pipelines its passes need, and returns whether all are built. If not, it starts
+    /// building them on other threads. Meanwhile buffers have no memory, no pass is kept, and downloads give zeros, so
+    /// `work` must change only what is thrown away afterwards.
+    bool rehearse(const std::function<void()>& work);
+    [[nodiscard]] bool is_rehearsing() const;
+    std::size_t pending_pipelines();
+    void wait_for_pipelines();
 
-    /// Of the passes since begin_frame(). Waits for them.
+    /// Passes and tasks are timed from here until end_frame(), which submits them and adds the times and the memory
+    /// in use to the `facts`.
+    void begin_frame();
+    void end_frame(FrameStatistics facts = {});
+    [[nodiscard]] std::uint64_t frame_number() const;
+
+    /// These two never wait. The first leaves out frames that are `converging`, and the second gives each frame once.
+    std::optional<FrameTime> newest_finished_frame();
+    std::vector<FrameStatistics> take_finished_frames();
+
+    /// These two wait: for the last frame that was ended, and for the passes since begin_frame().
+    FrameStatistics statistics();
     std::vector<PassTime> pass_times();
+
+    /// Times work on this thread, until the end of the scope.
+    ScopeEnd time_task(std::string_view name);
+
+    /// What persistent memory counts as until the end of the scope. Outside any it is history.
+    ScopeEnd count_memory_as(MemoryKind kind);
+
+    /// For gpu/ alone: counts memory that is not a buffer, while the result lives.
+    std::shared_ptr<void> charge_memory(std::uint64_t bytes);
+
+    /// Where to add up the rays of this name. Its buffer is empty unless they are being counted.
+    Tally ray_tally(std::string_view name);
+    void set_counting_rays(bool counting);
 
     template <typename Parameters>
     static std::span<const std::byte> bytes_of(const Parameters& parameters) {
@@ -153,6 +213,7 @@ private:
     void fill_range(const Range& range, uint word);
     void update_range(const Range& range, std::uint64_t offset, std::span<const std::byte> bytes);
     void download_range(const Range& range, std::span<std::byte> bytes);
+    void download_range_later(const Range& range, std::function<void(const std::byte*)> receive);
     void dispatch(std::string_view name, Program program, uvec3 groups, std::span<const std::byte> parameters);
     void dispatch_list(std::string_view name, Program program, const Threads& threads,
                        std::span<const std::byte> parameters);
@@ -166,5 +227,6 @@ private:
 namespace dapple {
 using gpu::Buffer;
 using gpu::FrameGraph;
+using gpu::MemoryKind;
 using gpu::Threads;
 }  // namespace dapple

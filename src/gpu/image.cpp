@@ -65,6 +65,7 @@ struct SampledImage::Handles {
     VmaAllocation allocation = nullptr;
     VkImageView view = VK_NULL_HANDLE;
     std::optional<uint> index;
+    std::shared_ptr<void> charge;
 };
 
 SampledImage::SampledImage(FrameGraph& graph, Size size, TexelFormat format, bool srgb,
@@ -101,6 +102,7 @@ SampledImage::SampledImage(FrameGraph& graph, Size size, TexelFormat format, boo
                            .imageExtent = {std::max(size.width >> level, 1U), std::max(size.height >> level, 1U), 1}});
         bytes += levels[level].size();
     }
+    handles->charge = graph.charge_memory(bytes);
     const auto staged = std::make_shared<Block>(vulkan, bytes, Placement::upload);
     for (uint level = 0; level < levels.size(); ++level) {
         std::ranges::copy(std::as_bytes(levels[level]), staged->host + regions[level].bufferOffset);

@@ -10,8 +10,37 @@ namespace {
 
 constexpr std::uint64_t alignment = 256;  // Enough for acceleration structures, and keeps cache lines apart
 constexpr std::uint64_t arena_bytes = 32U << 20U;
+constexpr int most_idle_frames = 2;  // Real-time and converging frames take turns, and need different amounts
 
 }  // namespace
+
+std::shared_ptr<void> MemoryLedger::charge(MemoryKind kind, std::uint64_t bytes) {
+    std::uint64_t& total = totals->at(static_cast<std::size_t>(kind));
+    total += bytes;
+    return {&total, [kept = totals, bytes](std::uint64_t* charged) { *charged -= bytes; }};
+}
+
+void MemoryLedger::report(const Device& device, FrameStatistics& statistics) const {
+    constexpr std::array names{"geometry", "materials", "ray tracing", "lights", "history", "transient"};
+    static_assert(names.size() == Totals().size());
+    std::uint64_t counted = 0;
+    for (std::size_t kind = 0; kind < names.size(); ++kind) {
+        statistics.memory.push_back({names.at(kind), totals->at(kind)});
+        counted += totals->at(kind);
+    }
+    statistics.device_bytes = std::max(device.allocated_bytes(), counted);
+    statistics.memory.push_back({"transfers and padding", statistics.device_bytes - counted});
+
+    const VkPhysicalDeviceMemoryProperties* properties = nullptr;
+    vmaGetMemoryProperties(device.vulkan().allocator, &properties);
+    std::array<VmaBudget, VK_MAX_MEMORY_HEAPS> heaps{};
+    vmaGetHeapBudgets(device.vulkan().allocator, heaps.data());
+    for (std::uint32_t heap = 0; heap < properties->memoryHeapCount; ++heap) {
+        if ((properties->memoryHeaps[heap].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) != 0) {
+            statistics.budget_bytes += heaps.at(heap).budget;
+        }
+    }
+}
 
 Block::Block(Vulkan& owner, std::uint64_t bytes, Placement placement) : vulkan(&owner), size(bytes) {
     const Capabilities& can = owner.physical.capabilities;
@@ -77,21 +106,23 @@ struct TransientPool::Arena {
 
     std::shared_ptr<Block> block;
     VmaVirtualBlock free_space = nullptr;
-    bool used = true;
+    int idle_frames = 0;
 };
 
-std::shared_ptr<const Range> TransientPool::allocate(FrameGraph& graph, Vulkan& vulkan, std::uint64_t bytes) {
+std::shared_ptr<const Range> TransientPool::allocate(FrameGraph& graph, MemoryLedger& ledger, std::uint64_t bytes) {
     const VmaVirtualAllocationCreateInfo request{.size = round_up(std::max<std::uint64_t>(bytes, 1), alignment),
                                                  .flags = VMA_VIRTUAL_ALLOCATION_CREATE_STRATEGY_MIN_OFFSET_BIT};
     for (std::size_t index = 0;; ++index) {
         if (index == arenas.size()) {
-            arenas.push_back(std::make_shared<Arena>(vulkan, std::max(request.size, arena_bytes)));
+            const std::uint64_t size = std::max(request.size, arena_bytes);
+            arenas.push_back(std::make_shared<Arena>(graph.device().vulkan(), size));
+            arenas.back()->block->charge = ledger.charge(MemoryKind::transient, size);
         }
         const std::shared_ptr<Arena> arena = arenas[index];
         VmaVirtualAllocation allocation = nullptr;
         VkDeviceSize offset = 0;
         if (vmaVirtualAllocate(arena->free_space, &request, &allocation, &offset) == VK_SUCCESS) {
-            arena->used = true;
+            arena->idle_frames = 0;
             return {new Range(range_of(graph, arena->block, offset, bytes)), [arena, allocation](const Range* range) {
                         vmaVirtualFree(arena->free_space, allocation);
                         delete range;
@@ -100,9 +131,12 @@ std::shared_ptr<const Range> TransientPool::allocate(FrameGraph& graph, Vulkan& 
     }
 }
 
-void TransientPool::trim() {
+void TransientPool::trim(bool all_are_in_use) {
+    if (all_are_in_use) {
+        std::ranges::for_each(arenas, [](const auto& arena) { arena->idle_frames = 0; });
+    }
     std::erase_if(arenas,
-                  [](const auto& arena) { return !std::exchange(arena->used, false) && arena.use_count() == 1; });
+                  [](const auto& arena) { return arena.use_count() == 1 && ++arena->idle_frames > most_idle_frames; });
 }
 
 }  // namespace dapple::gpu

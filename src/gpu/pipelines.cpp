@@ -1,7 +1,6 @@
 #include "gpu/pipelines.h"
 
 #include <fmt/ranges.h>
-#include <tbb/parallel_for.h>
 
 #include "base/cache.h"
 #include "base/log.h"
@@ -72,6 +71,11 @@ Pipelines::Pipelines(Vulkan& owner) : vulkan(&owner) {
 }
 
 Pipelines::~Pipelines() {
+    closing = true;
+    if (job.valid()) {
+        job.wait();
+    }
+    deliver(in_background);
     for (const auto& [key, pipeline] : pipelines) {
         vkDestroyPipeline(vulkan->device, pipeline, nullptr);
     }
@@ -152,47 +156,6 @@ std::uint32_t Pipelines::add_image(VkImageView view) {
                                      .pImageInfo = &image};
     vkUpdateDescriptorSets(vulkan->device, 1, &entry, 0, nullptr);
     return index;
-}
-
-const VkPipeline* Pipelines::request(const Key& key, Maker maker) {
-    const auto [entry, is_new] = pipelines.try_emplace(key, VK_NULL_HANDLE);
-    if (is_new && !maker) {
-        maker = [owner = vulkan, key](VkPipelineCache shared_cache, VkPipelineLayout shared_layout) {
-            const Stage stage(*owner, *key.shader, VK_SHADER_STAGE_COMPUTE_BIT, key.features, key.variant);
-            const VkComputePipelineCreateInfo info{
-                .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .stage = stage.info, .layout = shared_layout};
-            VkPipeline pipeline = VK_NULL_HANDLE;
-            check(vkCreateComputePipelines(owner->device, shared_cache, 1, &info, nullptr, &pipeline),
-                  fmt::format("compile {}", key.shader->name));
-            return pipeline;
-        };
-    }
-    if (is_new) {
-        requested.emplace_back(&entry->second, std::move(maker));
-    }
-    return &entry->second;
-}
-
-void Pipelines::build() {
-    if (requested.empty()) {
-        return;
-    }
-    tbb::parallel_for(std::size_t{0}, requested.size(), [&](std::size_t index) {
-        auto& [pipeline, maker] = requested[index];
-        if (*pipeline == VK_NULL_HANDLE) {
-            *pipeline = maker(cache, layout);
-        }
-    });
-    requested.clear();
-
-    std::size_t size = 0;
-    vkGetPipelineCacheData(vulkan->device, cache, &size, nullptr);
-    if (size != saved_bytes) {
-        std::vector<std::uint8_t> bytes(size);
-        vkGetPipelineCacheData(vulkan->device, cache, &size, bytes.data());
-        write_cache(cache_name(), std::move(bytes));
-        saved_bytes = size;
-    }
 }
 
 std::string Pipelines::cache_name() const {

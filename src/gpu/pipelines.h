@@ -1,7 +1,9 @@
 #pragma once
 
+#include <atomic>
 #include <compare>
 #include <functional>
+#include <future>
 #include <map>
 #include <vector>
 
@@ -50,6 +52,17 @@ public:
 
     /// Builds what has been requested, in parallel, and saves the cache.
     void build();
+    [[nodiscard]] bool lacks_any() const { return !needed.empty(); }
+
+    /// What `work` requests is left out of build(). Returns whether all of it is there. Otherwise the rest is built on
+    /// other threads, unless they are still busy with an earlier rehearsal's.
+    bool rehearse(const std::function<void()>& work);
+    [[nodiscard]] bool is_rehearsing() const { return rehearsing; }
+
+    /// How many the other threads have yet to deliver.
+    std::size_t pending();
+    void finish_background();
+
     [[nodiscard]] std::size_t count() const { return pipelines.size(); }
 
     VkDescriptorSet allocate_parameter_set();
@@ -60,6 +73,17 @@ public:
     VkDescriptorSet image_set = VK_NULL_HANDLE;
 
 private:
+    struct Order {
+        Key key;
+        Maker maker;
+        VkPipeline made = VK_NULL_HANDLE;
+    };
+    using Orders = std::map<Key, Maker>;
+
+    static std::vector<Order> list_of(Orders orders);
+    void make(std::vector<Order>& orders);
+    void deliver(std::vector<Order>& orders);
+    void generate_machine_code(const std::vector<Order>& orders) const;
     void create_layouts();
     VkDescriptorSet allocate(VkDescriptorSetLayout set_layout);
     [[nodiscard]] std::string cache_name() const;
@@ -71,7 +95,12 @@ private:
     VkPipelineCache cache = VK_NULL_HANDLE;
     std::size_t saved_bytes = 0;
     std::map<Key, VkPipeline> pipelines;
-    std::vector<std::pair<VkPipeline*, Maker>> requested;
+    Orders needed;  ///< By passes that are about to run
+    Orders wished;  ///< By the rehearsal
+    bool rehearsing = false;
+    std::vector<Order> in_background;  ///< The job's alone while it runs, but for their number and keys
+    std::future<void> job;
+    std::atomic<bool> closing = false;
     std::vector<std::uint32_t> free_images;
     std::uint32_t next_image = 0;
 };

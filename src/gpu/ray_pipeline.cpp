@@ -68,6 +68,9 @@ RayPipeline::Launch RayPipeline::prepare(FrameGraph& graph, uint variant, const 
         {shaders.generation, 0, variant}, [&vulkan, stages = shaders, variant](auto cache, auto layout) {
             return create(vulkan, stages, variant, cache, layout);
         });
+    if (graph.is_rehearsing()) {
+        return [](std::string_view /*name*/, std::span<const std::byte> /*parameters*/) {};
+    }
     Buffer<std::byte>& table = binding_tables[variant];
     if (!table) {
         graph.pipelines().build();

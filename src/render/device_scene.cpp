@@ -1,39 +1,143 @@
 #include "render/device_scene.h"
 
+#include <algorithm>
+
 namespace dapple {
+namespace {
+
+std::shared_ptr<Geometry> new_geometry(FrameGraph& graph, const Scene& scene, const Pose& pose, const dvec3& origin,
+                                       std::vector<bool> moving) {
+    const ScopeEnd plain = graph.without_features();
+    return std::make_shared<Geometry>(graph, scene, pose, origin, std::move(moving));
+}
+
+std::shared_ptr<Geometry> revised_geometry(FrameGraph& graph, std::shared_ptr<Geometry> earlier,
+                                           const Revision& revision) {
+    if (revision.geometry) {
+        // In the earlier pose, so that the edit is a motion like any other.
+        return new_geometry(graph, earlier->scene, earlier->pose(), earlier->origin, revision.moving);
+    }
+    if (!revision.moving.empty()) {
+        earlier->moving = revision.moving;
+    }
+    return earlier;
+}
+
+Lights new_lights(FrameGraph& graph, const Geometry& geometry, const DeviceScene* sky) {
+    const ScopeEnd counted = graph.count_memory_as(MemoryKind::lights);
+    return {graph, geometry, geometry.pose(), sky != nullptr ? &sky->lights : nullptr};
+}
+
+std::vector<Material> materials_drawn(const Geometry& geometry) {
+    std::vector<bool> listed(geometry.scene.materials.size());
+    std::vector<Material> materials;
+    for (const Part& part : geometry.parts) {
+        if (!listed[part.source->material]) {
+            listed[part.source->material] = true;
+            materials.push_back(geometry.scene.materials[part.source->material]);
+        }
+    }
+    return materials;
+}
+
+std::uint64_t texture_bytes(const Settings& settings) {
+    return static_cast<std::uint64_t>(settings.texture_budget) << 20U;
+}
+
+}  // namespace
+
+void Revision::add(const Revision& later) {
+    moving = later.moving.empty() ? moving : later.moving;
+    for (bool Revision::* flag :
+         {&Revision::geometry, &Revision::tracer, &Revision::tints, &Revision::materials, &Revision::emitters,
+          &Revision::lamps, &Revision::environment, &Revision::environment_map}) {
+        this->*flag |= later.*flag;
+    }
+}
 
 DeviceScene::DeviceScene(FrameGraph& graph, const Scene& scene, const Pose& pose, const dvec3& origin,
-                         const Settings& settings, Shared shared)
-    : geometry(graph, scene, pose, origin),
-      lights(graph, geometry, pose, shared.sky != nullptr ? &shared.sky->lights : nullptr),
-      material_owner(shared.materials) {
+                         const Settings& settings, Shared shared, std::vector<bool> moving)
+    : shared_geometry(new_geometry(graph, scene, pose, origin, std::move(moving))),
+      geometry(*shared_geometry),
+      lights(new_lights(graph, geometry, shared.sky)),
+      material_owner(shared.materials),
+      drawn_materials(materials_drawn(geometry)) {
     follow(graph, settings);
 }
 
+DeviceScene::DeviceScene(FrameGraph& graph, const DeviceScene& earlier, const Revision& revision,
+                         const Settings& settings, Shared shared)
+    : shared_geometry(revised_geometry(graph, earlier.shared_geometry, revision)),
+      geometry(*shared_geometry),
+      materials(earlier.materials),
+      lights(revision.moving.empty() && !revision.emitters && !revision.lamps ? earlier.lights
+                                                                              : new_lights(graph, geometry, &earlier)),
+      tracer(revision.geometry || revision.tracer ? nullptr : earlier.tracer),
+      material_owner(shared.materials),
+      drawn_materials(materials_drawn(geometry)),
+      tracer_kind(earlier.tracer_kind),
+      texture_budget(earlier.texture_budget),
+      traced_moves(earlier.traced_moves) {
+    if (revision.materials && material_owner == nullptr && texture_budget == settings.texture_budget) {
+        materials = std::make_shared<Materials>(graph, geometry.scene, texture_bytes(settings), materials.get());
+    }
+    if (revision.tints && tracer) {
+        tracer->retint(graph);
+    }
+    const ScopeEnd counted = graph.count_memory_as(MemoryKind::lights);
+    if (revision.environment && shared.sky != nullptr) {
+        lights.share_environment(graph, shared.sky->lights);
+    } else if (revision.environment) {
+        lights.follow_environment(graph, revision.environment_map);
+    }
+    follow(graph, settings);
+}
+
+bool DeviceScene::suits(const Settings& settings) const {
+    return texture_budget == settings.texture_budget && tracer_kind == settings.tracer;
+}
+
 void DeviceScene::follow(FrameGraph& graph, const Settings& settings) {
+    const ScopeEnd plain = graph.without_features();
     if (material_owner != nullptr) {
         materials = material_owner->materials;
     } else if (!materials || texture_budget != settings.texture_budget) {
-        const auto bytes = static_cast<std::uint64_t>(settings.texture_budget) << 20U;
-        materials = std::make_shared<Materials>(graph, geometry.scene, bytes);
-        texture_budget = settings.texture_budget;
+        materials = std::make_shared<Materials>(graph, geometry.scene, texture_bytes(settings));
     }
+    texture_budget = settings.texture_budget;
     if (!tracer || tracer_kind != settings.tracer) {
         tracer = make_tracer(graph, geometry, settings.tracer);
         tracer_kind = settings.tracer;
+        traced_moves = geometry.moves;
     }
 }
 
 bool DeviceScene::update(FrameGraph& graph, const Pose& pose, const Settings& settings) {
+    if (graph.is_rehearsing()) {
+        graph.set_features(features());
+        return true;
+    }
     graph.set_features(0);  // Only shading depends on them
     follow(graph, settings);
-    const bool moved = geometry.update(graph, pose);
-    if (moved) {
+    bool changed = false;
+    {
+        const ScopeEnd timed = graph.time_task("move geometry");
+        changed = geometry.update(graph, pose);
+    }
+    if (std::exchange(traced_moves, geometry.moves) != geometry.moves) {
+        const ScopeEnd timed = graph.time_task("update trees");
+        const ScopeEnd counted = graph.count_memory_as(MemoryKind::ray_tracing);
         tracer->update(graph);
     }
-    const bool lights_moved = lights.update(graph, pose);
+    const ScopeEnd timed = graph.time_task("move lights");
+    const ScopeEnd counted = graph.count_memory_as(MemoryKind::lights);
+    changed |= lights.update(graph, pose);
     graph.set_features(features());
-    return moved || lights_moved;
+    return changed;
+}
+
+bool DeviceScene::any_material(bool (*test)(const Material&)) const {
+    return std::ranges::any_of(drawn_materials, test);
 }
 
 WorldTables read(const DeviceScene& world) {

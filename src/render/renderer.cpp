@@ -1,150 +1,30 @@
 #include "dapple/renderer.h"
 
-#include <algorithm>
-
 #include "base/log.h"
-#include "render/display/display.h"
-#include "render/frame.h"
-#include "render/reference/path_tracer.h"
-#include "scene/validate.h"
+#include "render/on_device.h"
+#include "render/query/query.h"
+#include "render/renderer_state.h"
 #include "trace/benchmark.h"
 
 namespace dapple {
 namespace {
 
-constexpr std::uint32_t longest_side = 16384;
-
-/// Floats resolve a quarter of a millimetre this many metres from the origin.
-constexpr double farthest_from_origin = 4096;
-
-void validate(const Frame& frame) {
-    if (frame.size.area() == 0 || std::max(frame.size.width, frame.size.height) > longest_side) {
-        fail("cannot render {}x{}: each side must be from 1 to {} pixels", frame.size.width, frame.size.height,
-             longest_side);
+const FinishedPicture& require_picture(const Drawing& drawing, PictureKind kind) {
+    const FinishedPicture& picture = drawing.picture(kind);
+    if (!picture.developed) {
+        fail("nothing has been rendered yet");
     }
-    const Camera& camera = frame.viewpoint.camera;
-    const dmat4 placed = to_glm(frame.viewpoint.world_from_camera);
-    const bool has_lens = camera.projection == Projection::orthographic
-                              ? std::isnormal(camera.half_height)
-                              : camera.vertical_fov > 0 && camera.vertical_fov < std::numbers::pi;
-    if (!has_lens || !std::isfinite(camera.near + frame.time + glm::length(placed[3])) ||
-        !std::isnormal(glm::determinant(dmat3(placed)))) {
-        fail("the camera '{}' has no usable place, direction, field of view or time", camera.name);
+    return picture;
+}
+
+const DeviceScene& require_world(const LiveScene& live) {
+    if (!live.worlds.detailed) {
+        fail("the scene is not on the device, since the last frame failed");
     }
+    return *live.worlds.detailed;
 }
 
 }  // namespace
-
-struct Renderer::State {
-    explicit State(const DeviceOptions& options) : device(options) {}
-
-    /// The point of the scene's bounds that is nearest to the camera.
-    [[nodiscard]] dvec3 nearest_point(const dvec3& camera) const {
-        return bounds.empty() ? camera : glm::clamp(camera, bounds.lower, bounds.upper);
-    }
-
-    /// Coordinates stay as authored unless they are large beside the scene itself, or beside a float's precision.
-    [[nodiscard]] bool suits(const dvec3& origin, const dvec3& camera) const {
-        const double size = bounds.empty() ? 1 : glm::length(bounds.extent());
-        return glm::distance(origin, nearest_point(camera)) <=
-               std::min(2 * size, std::max(farthest_from_origin, size / 16));
-    }
-
-    void build_world(const Pose& pose, const dvec3& camera, const Settings& settings) {
-        realtime.reset();
-        coarse.reset();
-        world.reset();
-        graph.set_features(0);
-        // As a float, so that subtracting it from nearby vertices is exact.
-        const dvec3 origin = suits(dvec3(0), camera) ? dvec3(0) : dvec3(vec3(nearest_point(camera)));
-        world = std::make_unique<DeviceScene>(graph, *scene, pose, origin, settings);
-        coarse = std::make_unique<CoarseWorld>(*world);
-    }
-
-    /// Brings the world to the frame's moment, and returns whether its lighting may have changed.
-    bool prepare(const Frame& frame, const Settings& settings) {
-        graph.set_strict(settings.strict);
-        const dvec3 camera = to_glm(frame.viewpoint.world_from_camera)[3];
-        if (frame.time != posed_time) {
-            current_pose = pose_at(*scene, frame.time);
-            posed_time = frame.time;
-            if (glm::distance(camera, nearest_point(camera)) > farthest_from_origin) {
-                bounds.grow(posed_bounds(*scene, current_pose));  // The camera may be following something that travels
-            }
-        }
-        const bool is_rounding = world && vec3(world->geometry.origin) == vec3(nearest_point(camera));
-        if (!world || !(suits(world->geometry.origin, camera) || is_rounding)) {
-            build_world(current_pose, camera, settings);
-        }
-        last_settings = settings;
-        return world->update(graph, current_pose, settings);
-    }
-
-    void draw(const Frame& frame, const Settings& settings, const Progress& progress) {
-        graph.begin_frame();
-        const double seconds = frame.cut ? 0 : frame.time - posed_time;
-        const bool changed = prepare(frame, settings);
-        picture = {};
-        developed = {};
-        if (frame.cut || settings.mode == Mode::reference) {
-            realtime.reset();
-        }
-        if (settings.mode == Mode::reference) {
-            picture = path_trace(graph, *world, frame, settings, progress);
-        } else {
-            if (!realtime) {
-                realtime = std::make_unique<RealtimeFrame>();
-            }
-            coarse->update(graph, current_pose, to_glm(frame.viewpoint.world_from_camera)[3], settings);
-            picture = realtime->render(graph, *world, *coarse, frame, settings, changed);
-        }
-        developed = display.develop(graph, picture, frame, settings, seconds);
-        graph.submit();
-    }
-
-    /// Refuses a bad request with everything intact. If the work itself fails, what is on the device is half written,
-    /// so all of it is dropped, and the next frame starts afresh.
-    template <typename Work>
-    auto attempt(const Frame& frame, const Settings& settings, Work work) {
-        if (!scene) {
-            fail("the renderer has no scene");
-        }
-        validate(frame);
-        settings.validate();
-        try {
-            return work();
-        } catch (...) {
-            graph.abandon();
-            picture = {};
-            developed = {};
-            display = {};
-            realtime.reset();
-            coarse.reset();
-            world.reset();
-            throw;
-        }
-    }
-
-    void require_picture() const {
-        if (!picture.pixels) {
-            fail("nothing has been rendered yet");
-        }
-    }
-
-    gpu::Device device;
-    FrameGraph graph{device};
-    std::shared_ptr<const Scene> scene;
-    WorldBounds bounds;
-    Pose current_pose;
-    double posed_time = 0;
-    Settings last_settings;
-    std::unique_ptr<DeviceScene> world;
-    std::unique_ptr<CoarseWorld> coarse;
-    std::unique_ptr<RealtimeFrame> realtime;
-    Display display;
-    Picture picture;
-    Buffer<uint> developed;
-};
 
 std::vector<DeviceInfo> list_devices() {
     return gpu::list_devices();
@@ -159,69 +39,139 @@ const DeviceInfo& Renderer::device() const {
     return state->device.info();
 }
 
+void Renderer::set_scene(std::shared_ptr<Scene> scene, const Settings& settings) {
+    Scene* editable = scene.get();
+    state->set_scene(std::move(scene), editable, settings);
+}
+
 void Renderer::set_scene(std::shared_ptr<const Scene> scene, const Settings& settings) {
-    if (!scene) {
-        fail("the scene is null");
+    state->set_scene(std::move(scene), nullptr, settings);
+}
+
+void Renderer::set_transform(Index node, const NodeTransform& transform) {
+    state->scene().set_transform(node, transform.translation, transform.rotation, transform.scale);
+}
+
+void Renderer::set_transform(Index node, const Matrix4& parent_from_node) {
+    state->scene().set_transform(node, parent_from_node);
+}
+
+void Renderer::set_material(Index index, const Material& material) {
+    state->scene().set_material(index, material);
+}
+
+void Renderer::set_light(Index index, const Light& light) {
+    state->scene().set_light(index, light);
+}
+
+void Renderer::set_environment(Environment environment) {
+    state->scene().set_environment(std::move(environment));
+}
+
+void Renderer::set_sun(const Double3& toward_sun) {
+    state->scene().adjust_environment(toward_sun, environment().intensity, environment().rotation);
+}
+
+void Renderer::set_environment_intensity(float intensity) {
+    state->scene().adjust_environment(environment().toward_sun, intensity, environment().rotation);
+}
+
+void Renderer::set_environment_rotation(float radians) {
+    state->scene().adjust_environment(environment().toward_sun, environment().intensity, radians);
+}
+
+const Environment& Renderer::environment() const {
+    return state->scene().environment();
+}
+
+Matrix4 Renderer::world_from_node(Index node) {
+    const std::vector<dmat4>& transforms = state->scene().pose().world_from_node;
+    if (node < 0 || node >= std::ssize(transforms)) {
+        fail("there is no node {}: the scene has {}", node, transforms.size());
     }
-    validate(*scene);
-    settings.validate();
-    if (state->world) {
-        state->graph.wait();
-    } else {
-        state->graph.abandon();  // An earlier scene may have failed half way
+    return to_array(transforms[node]);
+}
+
+Drawn Renderer::render(const Frame& frame, const Settings& settings, const Progress& progress) {
+    Drawn drawn = Drawn::nothing;
+    state->attempt(frame, settings, [&] { drawn = state->draw(frame, settings, progress); });
+    return drawn;
+}
+
+double Renderer::converge(const Frame& frame, const Settings& settings, double samples) {
+    if (!(samples > 0)) {
+        fail("cannot add {} paths to each pixel: the number must be above 0", samples);
     }
-    state->coarse.reset();
-    state->world.reset();
-    state->scene = std::move(scene);
-    state->posed_time = 0;
-    state->current_pose = pose_at(*state->scene, 0);
-    state->bounds = posed_bounds(*state->scene, state->current_pose);
-    state->last_settings = settings;
-
-    const std::vector<Index> cameras = camera_nodes(*state->scene);
-    const dvec3 middle = state->bounds.empty() ? dvec3(0) : state->bounds.center();
-    state->graph.set_strict(settings.strict);
-    state->build_world(state->current_pose,
-                       cameras.empty() ? middle : dvec3(state->current_pose.world_from_node[cameras.front()][3]),
-                       settings);
-    state->graph.submit();
+    double reached = 0;
+    state->attempt(frame, settings, [&] { reached = state->converge(frame, settings, samples); });
+    return reached;
 }
 
-void Renderer::render(const Frame& frame, const Settings& settings, const Progress& progress) {
-    state->attempt(frame, settings, [&] { state->draw(frame, settings, progress); });
+RadianceImage Renderer::radiance(PictureKind kind) {
+    const Picture& picture = require_picture(state->drawing, kind).linear;
+    return {picture.size, state->graph.download<vec4, Float4>(picture.pixels)};
 }
 
-RadianceImage Renderer::radiance() {
-    state->require_picture();
-    return {state->picture.size, state->graph.download<vec4, Float4>(state->picture.pixels)};
+DisplayImage Renderer::display(PictureKind kind) {
+    const FinishedPicture& picture = require_picture(state->drawing, kind);
+    return {picture.linear.size, state->graph.download<uint, std::array<std::uint8_t, 4>>(picture.developed)};
 }
 
-DisplayImage Renderer::display() {
-    state->require_picture();
-    return {state->picture.size, state->graph.download<uint, std::array<std::uint8_t, 4>>(state->developed)};
+Renderer::OnDevice Renderer::on_device(PictureKind kind) const {
+    const FinishedPicture& picture = state->drawing.picture(kind);
+    return {state->graph, picture.linear.size, picture.developed};
+}
+
+std::optional<SurfaceHit> Renderer::pick(Float2 place) {
+    const DeviceScene& world = require_world(state->scene());
+    const std::optional<Frame>& frame = state->drawing.last_seen;
+    const bool is_inside = place[0] >= 0 && place[0] <= 1 && place[1] >= 0 && place[1] <= 1;
+    return frame && is_inside ? pick_surface(state->graph, world, *frame, to_glm(place)) : std::nullopt;
+}
+
+std::vector<std::optional<SurfaceHit>> Renderer::cast(std::span<const WorldRay> rays) {
+    return cast_rays(state->graph, require_world(state->scene()), rays);
+}
+
+void Renderer::build_pipelines_in_background(bool enabled) {
+    state->in_background = enabled;
+}
+
+std::size_t Renderer::pending_pipelines() {
+    return state->graph.pending_pipelines();
+}
+
+void Renderer::wait_for_pipelines() {
+    state->graph.wait_for_pipelines();
 }
 
 FrameStatistics Renderer::statistics() {
-    FrameStatistics statistics{.passes = state->graph.pass_times(), .device_bytes = state->device.allocated_bytes()};
-    for (const PassTime& pass : statistics.passes) {
-        statistics.milliseconds += pass.milliseconds;
-    }
-    return statistics;
+    return state->graph.statistics();
+}
+
+std::vector<FrameStatistics> Renderer::finished_frames() {
+    return state->graph.take_finished_frames();
+}
+
+void Renderer::count_rays(bool enabled) {
+    state->graph.set_counting_rays(enabled);
 }
 
 std::size_t Renderer::prepare(const std::filesystem::path& folder) {
-    if (!state->world) {
-        fail("the renderer has no scene");
-    }
-    return prepare_tracer(state->graph, state->world->geometry, folder);
+    return prepare_tracer(state->graph, require_world(state->scene()).geometry, folder);
 }
 
 std::vector<TracerSpeed> Renderer::time_tracers(const Frame& frame) {
-    return state->attempt(frame, state->last_settings, [&] {
-        state->prepare(frame, state->last_settings);
-        state->realtime.reset();
-        return dapple::time_tracers(state->graph, state->world->geometry, frame.viewpoint, frame.size);
+    std::vector<TracerSpeed> speeds;
+    const Settings settings = state->scene().built_for;
+    state->attempt(frame, settings, [&] {
+        state->live->pose(frame.time);
+        state->advance(frame, settings, [](const Worlds& /*worlds*/) {});
+        state->drawing.realtime.reset();
+        speeds =
+            dapple::time_tracers(state->graph, state->live->worlds.detailed->geometry, frame.viewpoint, frame.size);
     });
+    return speeds;
 }
 
 }  // namespace dapple

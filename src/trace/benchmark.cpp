@@ -19,7 +19,7 @@ constexpr std::chrono::milliseconds warming_up(
 
 std::vector<Ray> camera_rays(const Viewpoint& viewpoint, const dvec3& world_origin, Size size) {
     const dmat4 world_from_camera = to_glm(viewpoint.world_from_camera);
-    const bool perspective = viewpoint.camera.projection == Projection::perspective;
+    const bool perspective = viewpoint.camera.projection != Projection::orthographic;
     const double half_height = perspective ? std::tan(viewpoint.camera.vertical_fov / 2) : viewpoint.camera.half_height;
     const uint tiles_across = divide_up(size.width, TILE_SIDE);
     std::vector<Ray> rays(gpu::tiled_count(size));

@@ -1,10 +1,17 @@
 #include "trace/surfaces.h"
 
+#include <algorithm>
+
+#include "geometry/textures.h"
+#include "trace/tracer.h"
+
 namespace dapple::trace {
 namespace {
 
 constexpr float darkest_attenuation = 1e-20F;  // Keeps the logarithm finite
 constexpr float strongest_absorption = 1e12F;  // Per metre; keeps sums and products finite
+
+}  // namespace
 
 Medium medium_of(const Material& material) {
     const bool solid = material.solid && mask_of(material) == MASK_GLASS;
@@ -17,7 +24,13 @@ Medium medium_of(const Material& material) {
             .blended = material.alpha_mode == AlphaMode::blend ? 1U : 0U};
 }
 
-}  // namespace
+void set_glass_factors(const Material& material, std::span<Channel> channels) {
+    for (uint component = 0; component < 3; ++component) {
+        channels[component].factor = material.base_color.at(component);
+    }
+    channels[CHANNEL_METALLIC].factor = material.metallic;
+    channels[CHANNEL_TRANSMISSION].factor = material.transmission;
+}
 
 uint mask_of(const Material& material) {
     if (material.transmission > 0 && !material.unlit) {
@@ -56,11 +69,12 @@ void Surfaces::add(FrameGraph& graph, std::size_t index) {
     }
     if (mask_of(material) == MASK_GLASS) {
         for (uint component = 0; component < 3; ++component) {
-            own[component] = channel(TextureSlot::base_color, component, material.base_color.at(component));
+            own[component] = channel(TextureSlot::base_color, component, 0);
             own[component].plane.modes |= PLANE_SRGB;
         }
-        own[CHANNEL_METALLIC] = channel(TextureSlot::metallic_roughness, 2, material.metallic);
-        own[CHANNEL_TRANSMISSION] = channel(TextureSlot::transmission, 0, material.transmission);
+        own[CHANNEL_METALLIC] = channel(TextureSlot::metallic_roughness, 2, 0);
+        own[CHANNEL_TRANSMISSION] = channel(TextureSlot::transmission, 0, 0);
+        set_glass_factors(material, own);
         contents |= WORLD_GLASS | (media[index].absorption != vec3(0) ? WORLD_ABSORPTION : 0);
     }
     contents |= material.alpha_mode == AlphaMode::blend ? WORLD_BLENDED : 0;
@@ -101,3 +115,23 @@ Opacity Surfaces::opacity(const Coverage& coverage) const {
 }
 
 }  // namespace dapple::trace
+
+namespace dapple {
+
+EffectOnRays effect_on_rays(const Material& before, const Material& after) {
+    const auto built_in = [](const Material& material) {
+        const bool has_alpha = material.alpha_mode != AlphaMode::opaque;
+        return std::tuple(trace::mask_of(material), trace::is_single_sided(material), material.alpha_mode,
+                          has_alpha ? material.base_color[3] : 1, has_alpha ? material.alpha_cutoff : 1,
+                          trace::medium_of(material).absorption != vec3(0));
+    };
+    const bool is_glass = trace::mask_of(after) == MASK_GLASS;
+    const bool reads_textures = is_glass || after.alpha_mode != AlphaMode::opaque;
+    if (built_in(before) != built_in(after) ||
+        (reads_textures && !std::ranges::equal(before.textures, after.textures, is_same_texture))) {
+        return EffectOnRays::rebuild;
+    }
+    return is_glass ? EffectOnRays::tint : EffectOnRays::nothing;
+}
+
+}  // namespace dapple

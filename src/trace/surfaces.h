@@ -12,6 +12,11 @@ uint mask_of(const Material& material);
 
 bool is_single_sided(const Material& material);
 
+Medium medium_of(const Material& material);
+
+/// In a material's own channels.
+void set_glass_factors(const Material& material, std::span<Channel> channels);
+
 enum class Opacity { clear, mixed, opaque };
 
 /// What the scene's materials mean to a ray.

@@ -5,6 +5,8 @@
 #include "base/log.h"
 #include "trace/backend.h"
 #include "trace/compute/shape_trees.h"
+#include "trace/count_rays.h"
+#include "trace_shaders.h"
 
 namespace dapple::trace {
 namespace {
@@ -12,11 +14,21 @@ namespace {
 constexpr uint translucent = WORLD_GLASS | WORLD_BLENDED;
 constexpr uint only_for_walks = WORLD_GLASS | WORLD_ABSORPTION | WORLD_TINT_TEXTURES;
 
+void count_rays(FrameGraph& graph, std::string_view name, const RayQueue& queue, const World& world) {
+    if (const gpu::Tally tally = graph.ray_tally(name); tally.words) {
+        graph.compute("count_rays", shaders::count_rays, Threads{COUNTED_RAYS},
+                      CountRays{read(queue.rays), read(queue.count ? queue.count : world.unlimited_count),
+                                write(tally.words), tally.index, static_cast<uint>(queue.rays.count)});
+    }
+}
+
 /// Puts the three questions to a backend.
 class WorldTracer final : public Tracer {
 public:
     WorldTracer(FrameGraph& graph, const Geometry& geometry, TracerKind kind)
-        : world(graph, geometry), backend(make_backend(graph, kind)) {}
+        : world(graph, geometry), backend(make_backend(graph, kind)), facts(world.statistics()) {
+        facts.tracer = kind;
+    }
 
     void update(FrameGraph& graph) override {
         if (!world.moving.empty()) {
@@ -24,16 +36,20 @@ public:
         }
     }
 
+    void retint(FrameGraph& graph) override { world.retint(graph); }
+
+    [[nodiscard]] WorldStatistics statistics() const override { return facts; }
+
     Buffer<Hit> closest(FrameGraph& graph, std::string_view name, const RayQueue& queue) override {
         const Request request{name, queue, FIND_CLOSEST | (world.contents & ~only_for_walks),
                               graph.transient<Hit>(queue.rays.count)};
-        backend->trace(graph, request);
+        trace(graph, request);
         return request.hits;
     }
 
     Buffer<uint> occluded(FrameGraph& graph, std::string_view name, const RayQueue& queue) override {
         const Request request = occlusion(graph, name, queue);
-        backend->trace(graph, request);
+        trace(graph, request);
         return request.answers;
     }
 
@@ -43,16 +59,24 @@ public:
         request.kept_flags = ~MASK_ALL | MASK_SOLID;
         request.if_met = 0;
         request.if_clear = FULL_TRANSMITTANCE;
-        backend->trace(graph, request);
+        trace(graph, request);
         if ((world.contents & translucent) != 0) {
             request.variant = WALK_THROUGH | world.contents;
             request.kept_flags = ~MASK_SOLID;
-            backend->trace(graph, request);
+            trace(graph, request);
         }
         return request.answers;
     }
 
 private:
+    void trace(FrameGraph& graph, const Request& request) {
+        const ScopeEnd plain = graph.without_features();
+        if ((request.variant & QUESTION_BITS) != WALK_THROUGH) {
+            count_rays(graph, request.name, request.queue, world);
+        }
+        backend->trace(graph, request);
+    }
+
     std::unique_ptr<Backend> make_backend(FrameGraph& graph, TracerKind kind) const {
         if (kind == TracerKind::compute) {
             return make_compute_backend(graph, world);
@@ -69,6 +93,7 @@ private:
 
     World world;
     std::unique_ptr<Backend> backend;
+    WorldStatistics facts;
 };
 
 }  // namespace
@@ -93,6 +118,12 @@ std::size_t prepare_tracer(FrameGraph& graph, const Geometry& geometry, const st
     return trace::prepare_shape_trees(trace::World(graph, geometry), folder);
 }
 
+void prepare_building_tracers(FrameGraph& graph) {
+    const ScopeEnd plain = graph.without_features();
+    graph.prepare(shaders::compute_refit);
+    graph.prepare(shaders::decode_blocks);
+}
+
 std::unique_ptr<Tracer> make_tracer(FrameGraph& graph, const Geometry& geometry, TracerKind kind) {
     const DeviceInfo& device = graph.device().info();
     if (kind == TracerKind::automatic) {
@@ -101,6 +132,7 @@ std::unique_ptr<Tracer> make_tracer(FrameGraph& graph, const Geometry& geometry,
     if (!std::ranges::contains(device.tracers, kind)) {
         fail("{} cannot run that tracer: use --tracer auto, or one that `dapple devices` lists for it", device.name);
     }
+    const ScopeEnd counted = graph.count_memory_as(MemoryKind::ray_tracing);
     return std::make_unique<trace::WorldTracer>(graph, geometry, kind);
 }
 

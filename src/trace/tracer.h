@@ -27,6 +27,11 @@ public:
     /// Follows the instances that Geometry::update() has moved or deformed.
     virtual void update(FrameGraph& graph) = 0;
 
+    /// Follows edits of materials for which effect_on_rays() gave `tint`.
+    virtual void retint(FrameGraph& /*graph*/) {}
+
+    [[nodiscard]] virtual WorldStatistics statistics() const { return {}; }
+
     virtual Buffer<Hit> closest(FrameGraph& graph, std::string_view name, const RayQueue& queue) = 0;
 
     /// 1 where anything is in the way, otherwise 0.
@@ -39,6 +44,14 @@ public:
 /// Builds the ray-tracing world of the geometry, which must outlive the tracer. `automatic` is the device's default.
 /// Throws if the device cannot run that kind.
 std::unique_ptr<Tracer> make_tracer(FrameGraph& graph, const Geometry& geometry, TracerKind kind);
+
+/// Asks for the pipelines that building or updating any tracer may need.
+void prepare_building_tracers(FrameGraph& graph);
+
+enum class EffectOnRays { nothing, tint, rebuild };
+
+/// What a tracer must do to follow an edit of a material.
+EffectOnRays effect_on_rays(const Material& before, const Material& after);
 
 /// Saves the `compute` tracer's trees in a folder that Scene::prepared_folder can name, and returns their number.
 std::size_t prepare_tracer(FrameGraph& graph, const Geometry& geometry, const std::filesystem::path& folder);

@@ -200,8 +200,35 @@ World::World(FrameGraph& graph, const Geometry& source) : geometry(source) {
     source_buffer = graph.upload(sources);
     coverages = graph.upload(all_coverages);
     texels = graph.upload(surfaces.planes.words);
-    channels = graph.upload(surfaces.channels);
+    host_channels = surfaces.channels;
+    channels = graph.upload(host_channels);
     media = graph.upload(surfaces.media);
+}
+
+void World::retint(FrameGraph& graph) {
+    std::vector<Medium> host_media;
+    for (const Material& material : geometry.scene.materials) {
+        set_glass_factors(material, std::span(host_channels).subspan(host_media.size() * CHANNEL_COUNT));
+        host_media.push_back(medium_of(material));
+    }
+    graph.update<Channel>(channels, host_channels);
+    graph.update<Medium>(media, host_media);
+}
+
+WorldStatistics World::statistics() const {
+    WorldStatistics counts{.instances = geometry.instances.size(),
+                           .triangles = sources.size(),
+                           .tested_triangles = coverages.count,
+                           .shapes = shapes.size(),
+                           .fixed_objects = fixed.size(),
+                           .moving_objects = moving.size()};
+    for (std::size_t instance = 0; instance < geometry.instances.size(); ++instance) {
+        counts.placed_triangles += geometry.triangle_count(instance);
+    }
+    for (const uint shape : merged) {
+        counts.merged_triangles += shapes[shape].triangle_count();
+    }
+    return counts;
 }
 
 WorldTable World::table(Side side) const {

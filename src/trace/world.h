@@ -55,6 +55,11 @@ public:
     /// False while its transform has no inverse. Tracers leave it out then.
     [[nodiscard]] bool is_present(const Object& object) const;
 
+    /// Follows the factors of the scene's glass.
+    void retint(FrameGraph& graph);
+
+    [[nodiscard]] WorldStatistics statistics() const;
+
     const Geometry& geometry;
     std::vector<Shape> shapes;  ///< None is empty
     std::vector<uint> merged;   ///< The shapes that are in world space, and whose first instance is 0
@@ -68,6 +73,7 @@ private:
     Buffer<Source> source_buffer;
     Buffer<Coverage> coverages;
     Buffer<uint> texels;
+    std::vector<Channel> host_channels;
     Buffer<Channel> channels;
     Buffer<Medium> media;
 };

@@ -160,7 +160,7 @@ Scene coarser_scene(const Scene& scene, const Pose& pose, const Coarseness& coar
     return coarse;
 }
 
-Scene cropped_scene(Scene scene, const Pose& pose, const WorldBounds& box) {
+Scene cropped_scene(Scene scene, const Pose& pose, const WorldBounds& box, std::vector<bool> moving) {
     std::vector<std::size_t> users(scene.meshes.size());
     for (const Node& node : scene.nodes) {
         if (node.mesh != none) {
@@ -168,7 +168,7 @@ Scene cropped_scene(Scene scene, const Pose& pose, const WorldBounds& box) {
         }
     }
     const auto must_stay = [&](const Primitive& primitive) { return emits(scene, primitive) || !is_rigid(primitive); };
-    const std::vector<bool> moving = moving_nodes(scene);
+    moving = moving.empty() ? moving_nodes(scene) : moving;
     std::vector<WorldBounds> bounds(scene.meshes.size());
     for (std::size_t index = 0; index < scene.nodes.size(); ++index) {
         Node& node = scene.nodes[index];

@@ -20,7 +20,7 @@ struct Coarseness {
 Scene coarser_scene(const Scene& scene, const Pose& pose, const Coarseness& coarseness);
 
 /// The scene without the fixed triangles that lie wholly outside the box.
-/// Copies of a shared mesh go whole or not at all.
-Scene cropped_scene(Scene scene, const Pose& pose, const WorldBounds& box);
+/// Copies of a shared mesh go whole or not at all. `moving` is as for Geometry.
+Scene cropped_scene(Scene scene, const Pose& pose, const WorldBounds& box, std::vector<bool> moving = {});
 
 }  // namespace dapple

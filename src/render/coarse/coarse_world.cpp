@@ -13,13 +13,56 @@ namespace {
 /// that far before it is built again.
 constexpr double range_slack = 0.25;
 
+Coarseness coarseness_of(const Settings& settings) {
+    return {settings.world_simplify, settings.world_average_materials};
+}
+
 }  // namespace
 
 CoarseWorld::CoarseWorld(DeviceScene& source)
     : detailed(&source), has_opt_outs(!std::ranges::all_of(source.geometry.scene.nodes, &Node::indirect)) {}
 
+CoarseWorld::CoarseWorld(FrameGraph& graph, DeviceScene& source, const CoarseWorld& earlier, const Revision& revision,
+                         const Settings& settings)
+    : CoarseWorld(source) {
+    // Which meshes may be simplified, and which textures are kept, depends on what emits and what lets light through.
+    if (!earlier.world || !earlier.suits(settings) || revision.geometry || revision.tracer || revision.tints ||
+        revision.emitters || (revision.materials && earlier.coarseness.averaged)) {
+        return;
+    }
+    coarseness = earlier.coarseness;
+    range = earlier.range;
+    center = earlier.center;
+    whole = earlier.whole;
+    cropped = earlier.cropped;
+    whole->lights = source.geometry.scene.lights;
+    if (cropped) {
+        cropped->lights = whole->lights;
+    }
+    world = std::make_unique<DeviceScene>(
+        graph, *earlier.world, revision, settings,
+        DeviceScene::Shared{.sky = detailed, .materials = coarseness.averaged ? nullptr : detailed});
+    capture(graph, settings);
+}
+
+void CoarseWorld::rehearse_building(FrameGraph& graph, DeviceScene& source, const Settings& settings) {
+    if (settings.world_range > 0) {
+        Lights unused = source.lights;
+        capture_distant_scene(graph, source, unused, {dvec3(-1), dvec3(1)}, settings);
+    }
+}
+
+bool CoarseWorld::suits(const Settings& settings) const {
+    return coarseness == coarseness_of(settings) && range == settings.world_range;
+}
+
+WorldBounds CoarseWorld::cube() const {
+    const double reach = range * (1 + range_slack);
+    return {center - reach, center + reach};
+}
+
 void CoarseWorld::update(FrameGraph& graph, const Pose& pose, const dvec3& camera, const Settings& settings) {
-    const Coarseness wanted{settings.world_simplify, settings.world_average_materials};
+    const Coarseness wanted = coarseness_of(settings);
     const bool is_needed = has_opt_outs || wanted != Coarseness() || settings.world_range > 0;
     const bool has_strayed = range > 0 && glm::distance(camera, center) > range_slack * range;
     const bool scene_is_stale = !is_needed || wanted != coarseness;
@@ -49,18 +92,25 @@ void CoarseWorld::release_world() {
 }
 
 void CoarseWorld::build_world(FrameGraph& graph, const Pose& pose, const dvec3& camera, const Settings& settings) {
-    const Scene& coarser = whole ? *whole : whole.emplace(coarser_scene(detailed->geometry.scene, pose, coarseness));
+    const Geometry& source = detailed->geometry;
+    if (!whole) {
+        whole = std::make_shared<Scene>(coarser_scene(source.scene, pose, coarseness));
+    }
     center = camera;
-    const double reach = range * (1 + range_slack);
-    const WorldBounds cube{center - reach, center + reach};
-    const Scene& scene = range > 0 ? cropped.emplace(cropped_scene(coarser, pose, cube)) : coarser;
-    graph.set_features(0);
-    world = std::make_unique<DeviceScene>(
-        graph, scene, pose, detailed->geometry.origin, settings,
-        DeviceScene::Shared{.sky = detailed, .materials = coarseness.averaged ? nullptr : detailed});
     if (range > 0) {
-        capture_distant_scene(graph, *detailed, *world, cube, settings);
-        ranged_tracer = make_ranged_tracer(*detailed, *world, cube);
+        cropped = std::make_shared<Scene>(cropped_scene(*whole, pose, cube(), source.moving));
+    }
+    world = std::make_unique<DeviceScene>(
+        graph, cropped ? *cropped : *whole, pose, source.origin, settings,
+        DeviceScene::Shared{.sky = detailed, .materials = coarseness.averaged ? nullptr : detailed}, source.moving);
+    capture(graph, settings);
+}
+
+void CoarseWorld::capture(FrameGraph& graph, const Settings& settings) {
+    if (range > 0) {
+        const ScopeEnd counted = graph.count_memory_as(MemoryKind::lights);
+        capture_distant_scene(graph, *detailed, world->lights, cube(), settings);
+        ranged_tracer = make_ranged_tracer(*detailed, *world, cube());
     }
 }
 

@@ -49,10 +49,11 @@ private:
 
 }  // namespace
 
-void capture_distant_scene(FrameGraph& graph, DeviceScene& detailed, DeviceScene& near, const WorldBounds& cube,
+void capture_distant_scene(FrameGraph& graph, DeviceScene& detailed, Lights& near, const WorldBounds& cube,
                            const Settings& settings) {
-    Settings few_paths = settings;
-    few_paths.reference_samples = capture_samples;
+    // Without the camera's lens and shutter.
+    const Settings few_paths{
+        .seed = settings.seed, .reference_samples = capture_samples, .refracted_caustics = settings.refracted_caustics};
     graph.set_features(detailed.features());
     std::vector<vec4> texels;
     for (int face = 0; face < 6; ++face) {
@@ -67,7 +68,7 @@ void capture_distant_scene(FrameGraph& graph, DeviceScene& detailed, DeviceScene
         texels.append_range(
             graph.download(path_trace(graph, detailed, frame, few_paths, {}, VIEW_HIDES_EMITTERS).pixels));
     }
-    near.lights.set_distant_scene(graph.upload(texels), capture_side);
+    near.set_distant_scene(graph.upload(texels), capture_side);
 }
 
 std::unique_ptr<Tracer> make_ranged_tracer(const DeviceScene& detailed, const DeviceScene& near,

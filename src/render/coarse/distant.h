@@ -7,7 +7,7 @@ namespace dapple {
 
 /// Path traces `detailed` from the cube's centre, seeing only what lies outside
 /// it, and shows that in `near`'s sky.
-void capture_distant_scene(FrameGraph& graph, DeviceScene& detailed, DeviceScene& near, const WorldBounds& cube,
+void capture_distant_scene(FrameGraph& graph, DeviceScene& detailed, Lights& near, const WorldBounds& cube,
                            const Settings& settings);
 
 /// Answers from `near`, except that shadow rays go on through `detailed` where

@@ -38,7 +38,7 @@ Gathered gather(const Context& frame, const Probes& probes, const ScreenLight& s
     if (through_glass.rays) {
         graph.compute(names.lighting, shaders::gather_aim_glass, Threads{capacity},
                       GatherAimGlass{read(count), read(queue.rays), read(hits), write(through_glass.rays)});
-        if (frame.world.geometry.any_material(is_partly_glass)) {
+        if (frame.world.any_material(is_partly_glass)) {
             glass_hits = frame.tracer.closest(graph, names.shadows, through_glass);
         }
     }

@@ -35,9 +35,8 @@ GBufferTable read(const GBuffer& gbuffer) {
 GBuffer render_gbuffer(const Context& frame, History<Guide>& guides, bool transparent) {
     FrameGraph& graph = frame.graph;
     const Size layer{frame.view.size.x, frame.view.size.y};
-    const bool blends = frame.world.geometry.any_material(is_blended) && frame.settings.mirror_bounces > 0;
-    const int bounces =
-        blends || frame.world.geometry.any_material(is_mirror_or_glass) ? frame.settings.mirror_bounces : 0;
+    const bool blends = frame.world.any_material(is_blended) && frame.settings.mirror_bounces > 0;
+    const int bounces = blends || frame.world.any_material(is_mirror_or_glass) ? frame.settings.mirror_bounces : 0;
     // In the last round no line can go on, so the tracer decides whether a blended surface is there.
     const auto flags_of = [&](int bounce) { return blends && bounce < bounces ? RAY_MEETS_BLENDED : 0; };
     const Size size{layer.width, layer.height * (bounces > 0 ? 2 : 1)};

@@ -50,15 +50,23 @@ double accumulate(std::span<float> weights) {
 }  // namespace
 
 EnvironmentMap::EnvironmentMap(FrameGraph& graph, const Environment& environment) {
+    if (environment.type == EnvironmentType::map) {
+        upload(graph, environment.map);
+    } else if (environment.type == EnvironmentType::sky) {
+        upload(graph, sky_map(to_glm(environment.toward_sun)));
+    }
+    adjust(environment);
+}
+
+void EnvironmentMap::adjust(const Environment& environment) {
     table.scale = vec3(environment.intensity);
     if (environment.type == EnvironmentType::constant) {
         table.scale *= to_glm(environment.radiance);
     } else if (environment.type == EnvironmentType::map) {
         table.turn = glm::fract(environment.rotation / (2 * std::numbers::pi_v<float>));
-        upload(graph, environment.map);
-    } else {
-        upload(graph, sky_map(to_glm(environment.toward_sun)));
     }
+    table.power = peak_power * environment.intensity;
+    features = (texels ? ENVIRONMENT_MAP : 0) | (table.power > 0 ? ENVIRONMENT_LIGHT : 0);
 }
 
 void EnvironmentMap::upload(FrameGraph& graph, const RadianceImage& image) {
@@ -70,7 +78,6 @@ void EnvironmentMap::upload(FrameGraph& graph, const RadianceImage& image) {
     texels = graph.upload(colors);
     table.size = to_glm(image.size);
     table.cells = glm::min(table.size, most_cells);
-    features = ENVIRONMENT_MAP;
 
     const uvec2 cells = table.cells;
     const std::vector<float> luminances = cell_luminances(colors, table.size, cells);
@@ -84,7 +91,7 @@ void EnvironmentMap::upload(FrameGraph& graph, const RadianceImage& image) {
     for (std::size_t cell = 0; cell < luminances.size(); ++cell) {
         mean += luminances[cell] * solid_angle(cell) / (4 * std::numbers::pi);
     }
-    if (std::ranges::max(luminances) <= peak_ratio * mean || table.scale.x <= 0) {
+    if (std::ranges::max(luminances) <= peak_ratio * mean) {
         return;
     }
 
@@ -95,9 +102,8 @@ void EnvironmentMap::upload(FrameGraph& graph, const RadianceImage& image) {
     for (std::size_t row = 0; row < cells.y; ++row) {
         all_sums[row] = static_cast<float>(accumulate(std::span(all_sums).subspan(cells.y + row * cells.x, cells.x)));
     }
-    table.power = static_cast<float>(accumulate(std::span(all_sums).first(cells.y))) * table.scale.x;
+    peak_power = static_cast<float>(accumulate(std::span(all_sums).first(cells.y)));
     sums = graph.upload(all_sums);
-    features |= ENVIRONMENT_LIGHT;
 }
 
 EnvironmentTable read(const EnvironmentMap& map) {

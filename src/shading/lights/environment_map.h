@@ -11,6 +11,9 @@ class EnvironmentMap {
 public:
     EnvironmentMap(FrameGraph& graph, const Environment& environment);
 
+    /// Takes the intensity and rotation of an environment that is otherwise the same.
+    void adjust(const Environment& environment);
+
     uint features = 0;
 
     friend EnvironmentTable read(const EnvironmentMap& map);
@@ -21,6 +24,7 @@ private:
     Buffer<vec3> texels;
     Buffer<float> sums;
     EnvironmentTable table{};
+    float peak_power = 0;  ///< At an intensity of 1
 };
 
 }  // namespace dapple

@@ -21,38 +21,39 @@ float versine_of(float angular_diameter) {
 
 Lights::Lights(FrameGraph& graph, const Geometry& placed, const Pose& pose, const Lights* same_sky)
     : geometry(&placed), local(graph, placed, pose) {
-    if (same_sky != nullptr) {
-        environment = same_sky->environment;
-        sky_sun = same_sky->sky_sun;
-    } else {
-        add_environment(graph);
-    }
     const Scene& scene = placed.scene;
     std::vector<bool> shines(scene.nodes.size());
     for (const TriangleLight& emitter : local.emitters) {
         shines[placed.placements[emitter.instance].node] = true;
     }
-    const std::vector<bool> moving = moving_nodes(scene);
     for (Index node = 0; node < std::ssize(scene.nodes); ++node) {
         const Index light = scene.nodes[node].light;
         if (light != none && scene.lights[light].type == LightType::directional) {
             sun_nodes.push_back(node);
         }
-        if (moving[node] && (shines[node] || light != none)) {
+        if (placed.moving[node] && (shines[node] || light != none)) {
             watched_nodes.push_back(node);
         }
     }
-    features =
-        local.features | (environment ? environment->features : 0) | (sky_sun || !sun_nodes.empty() ? SUN_LIGHTS : 0);
     placed_at = watched_transforms(pose);
-    place_suns(graph, pose);
+    aim_lamp_suns(pose);
+    if (same_sky != nullptr) {
+        share_environment(graph, *same_sky);
+    } else {
+        fallback = scene.environment ? Environment() : default_environment(placed, local.emitters);
+        follow_environment(graph, true);
+    }
 }
 
-void Lights::add_environment(FrameGraph& graph) {
+void Lights::follow_environment(FrameGraph& graph, bool is_new) {
     const Scene& scene = geometry->scene;
-    const Environment fallback = scene.environment ? Environment() : default_environment(*geometry, local.emitters);
     const Environment& chosen = scene.environment ? *scene.environment : fallback;
-    environment.emplace(graph, chosen);
+    if (is_new || !environment) {
+        environment.emplace(graph, chosen);
+    } else {
+        environment->adjust(chosen);
+    }
+    sky_sun.reset();
     if (chosen.type == EnvironmentType::sky) {
         const dvec3 toward = glm::normalize(to_glm(chosen.toward_sun));
         const vec3 irradiance = sun_irradiance(toward) * chosen.intensity;
@@ -60,6 +61,20 @@ void Lights::add_environment(FrameGraph& graph) {
             sky_sun = Sun{toward, versine_of(Light().angular_diameter), irradiance, LIGHT_CASTS_SHADOWS | LIGHT_IN_SKY};
         }
     }
+    finish_environment(graph);
+}
+
+void Lights::share_environment(FrameGraph& graph, const Lights& other) {
+    environment = other.environment;
+    sky_sun = other.sky_sun;
+    fallback = other.fallback;
+    finish_environment(graph);
+}
+
+void Lights::finish_environment(FrameGraph& graph) {
+    features = local.features | (environment ? environment->features : 0) |
+               (sky_sun || !sun_nodes.empty() ? SUN_LIGHTS : 0) | (distant_scene ? DISTANT_SCENE : 0);
+    upload_suns(graph);
 }
 
 void Lights::set_distant_scene(const Buffer<vec4>& faces, uint side) {
@@ -83,22 +98,27 @@ bool Lights::update(FrameGraph& graph, const Pose& pose) {
         return false;
     }
     placed_at = std::move(transforms);
-    place_suns(graph, pose);
+    aim_lamp_suns(pose);
+    upload_suns(graph);
     local.update(graph, pose);
     return true;
 }
 
-void Lights::place_suns(FrameGraph& graph, const Pose& pose) {
-    std::vector<Sun> all;
-    if (sky_sun) {
-        all.push_back(*sky_sun);
-    }
+void Lights::aim_lamp_suns(const Pose& pose) {
+    lamp_suns.clear();
     for (const Index node : sun_nodes) {
         const Light& light = geometry->scene.lights[geometry->scene.nodes[node].light];
         if (const std::optional<vec3> direction = shining_direction(light, pose.world_from_node[node])) {
-            all.push_back({-*direction, versine_of(light.angular_diameter), to_glm(light.color) * light.intensity,
-                           light.casts_shadows ? LIGHT_CASTS_SHADOWS : 0});
+            lamp_suns.push_back({-*direction, versine_of(light.angular_diameter), to_glm(light.color) * light.intensity,
+                                 light.casts_shadows ? LIGHT_CASTS_SHADOWS : 0});
         }
+    }
+}
+
+void Lights::upload_suns(FrameGraph& graph) {
+    std::vector<Sun> all = lamp_suns;
+    if (sky_sun) {
+        all.insert(all.begin(), *sky_sun);
     }
     std::ranges::stable_sort(all, std::greater(), [](const Sun& sun) { return luminance(sun.irradiance); });
     suns = graph.upload(all);

@@ -17,25 +17,34 @@ public:
     /// Call it after Geometry::update(). Returns whether any light has moved.
     bool update(FrameGraph& graph, const Pose& pose);
 
+    /// Follows an edit of the scene's environment. Unless `is_new`, only its intensity and rotation have changed.
+    void follow_environment(FrameGraph& graph, bool is_new);
+
+    /// Takes the environment of other lights.
+    void share_environment(FrameGraph& graph, const Lights& other);
+
     /// Puts a capture in front of the environment. See EnvironmentTable::distant_scene.
     void set_distant_scene(const Buffer<vec4>& faces, uint side);
 
     uint features = 0;
     std::vector<Sun> placed_suns;  ///< The brightest first
+    Environment fallback;          ///< What stands in if the scene has no environment
 
     friend LightTable read(const Lights& lights);
 
 private:
-    void add_environment(FrameGraph& graph);
+    void finish_environment(FrameGraph& graph);
 
     /// The transforms that decide where the lights are, among those that animation can change.
     [[nodiscard]] std::vector<dmat4> watched_transforms(const Pose& pose) const;
-    void place_suns(FrameGraph& graph, const Pose& pose);
+    void aim_lamp_suns(const Pose& pose);
+    void upload_suns(FrameGraph& graph);
 
     const Geometry* geometry;
     LocalLights local;
     std::optional<EnvironmentMap> environment;
     std::optional<Sun> sky_sun;
+    std::vector<Sun> lamp_suns;
     std::vector<Index> sun_nodes;
     std::vector<Index> watched_nodes;
     std::vector<dmat4> placed_at;

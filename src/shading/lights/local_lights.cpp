@@ -83,14 +83,13 @@ LocalLights::LocalLights(FrameGraph& graph, const Geometry& placed, const Pose& 
 
 void LocalLights::form_groups() {
     const Scene& scene = geometry->scene;
-    const std::vector<bool> moves = moving_nodes(scene);
     Group resting;
     Group moving{.moves = true};
     for (Index node = 0; node < std::ssize(scene.nodes); ++node) {
         const Index light = scene.nodes[node].light;
         if (light != none && scene.lights[light].type != LightType::directional) {
             features |= POINT_LIGHTS | (scene.lights[light].profile != none ? LIGHT_PROFILES : 0);
-            (moves[node] ? moving : resting).lamps.push_back(node);
+            (geometry->moving[node] ? moving : resting).lamps.push_back(node);
         }
     }
     for (const TriangleLight& emitter : emitters) {

@@ -198,13 +198,19 @@ std::vector<TextureUse> texture_uses(const std::vector<Material>& materials) {
 
 }  // namespace
 
-Materials::Materials(FrameGraph& graph, const Scene& scene, std::uint64_t texture_budget_bytes)
-    : Materials(graph, scene, materials_in_use(scene), texture_budget_bytes) {}
-
-Materials::Materials(FrameGraph& graph, const Scene& scene, const std::vector<Material>& materials,
-                     std::uint64_t texture_budget_bytes)
-    : textures(graph, scene.images, texture_uses(materials), texture_budget_bytes) {
-    features = textures.features;
+Materials::Materials(FrameGraph& graph, const Scene& scene, std::uint64_t texture_budget_bytes,
+                     const Materials* earlier) {
+    const ScopeEnd counted = graph.count_memory_as(MemoryKind::materials);
+    const std::vector<Material> materials = materials_in_use(scene);
+    uses = texture_uses(materials);
+    const auto is_same = [](const TextureUse& one, const TextureUse& other) {
+        return is_same_texture(one.texture, other.texture) &&
+               (one.encoding == other.encoding || one.texture.image == none);
+    };
+    textures = earlier != nullptr && std::ranges::equal(uses, earlier->uses, is_same)
+                   ? earlier->textures
+                   : std::make_shared<const Textures>(graph, scene.images, uses, texture_budget_bytes);
+    features = textures->features | (earlier != nullptr ? earlier->features & ~(BUFFER_TEXTURES | IMAGE_TEXTURES) : 0);
     std::vector<MaterialRecord> table;
     table.reserve(materials.size());
     for (const Material& material : materials) {
@@ -215,7 +221,7 @@ Materials::Materials(FrameGraph& graph, const Scene& scene, const std::vector<Ma
 }
 
 MaterialTable read(const Materials& materials) {
-    return {read(materials.records), read(materials.textures)};
+    return {read(materials.records), read(*materials.textures)};
 }
 
 uint packed_bsdf_words(uint features) {

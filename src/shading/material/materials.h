@@ -9,17 +9,18 @@ namespace dapple {
 /// A scene's materials and their textures on the device, for shaders that include shading/material/material.glsl.
 class Materials {
 public:
-    Materials(FrameGraph& graph, const Scene& scene, std::uint64_t texture_budget_bytes);
+    /// `earlier` is of the same scene and budget, before some edits. Its textures are shared if they still serve, and
+    /// its features are kept, so that a slider that passes zero needs no new pipelines.
+    Materials(FrameGraph& graph, const Scene& scene, std::uint64_t texture_budget_bytes,
+              const Materials* earlier = nullptr);
 
     uint features = 0;  ///< Of the materials that some mesh uses
 
 private:
     friend MaterialTable read(const Materials& materials);
 
-    Materials(FrameGraph& graph, const Scene& scene, const std::vector<Material>& materials,
-              std::uint64_t texture_budget_bytes);
-
-    Textures textures;
+    std::vector<TextureUse> uses;
+    std::shared_ptr<const Textures> textures;
     Buffer<MaterialRecord> records;
 };
 

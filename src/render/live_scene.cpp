@@ -1,0 +1,127 @@
+#include "render/live_scene.h"
+
+#include <algorithm>
+
+namespace dapple {
+namespace {
+
+/// Floats resolve a quarter of a millimetre this many metres from the origin.
+constexpr double farthest_from_origin = 4096;
+
+}  // namespace
+
+LiveScene::LiveScene(std::shared_ptr<const Scene> source, Scene* editable)
+    : shared_scene(std::move(source)),
+      editable_scene(editable),
+      moving(moving_nodes(scene())),
+      current_pose(pose_at(scene(), 0)),
+      bounds(posed_bounds(scene(), current_pose)) {}
+
+const Environment& LiveScene::environment() const {
+    const std::optional<Environment>& own = scene().environment;
+    return own ? *own : fallback_environment;
+}
+
+const Pose& LiveScene::pose(double time) {
+    if (std::exchange(pose_is_stale, false) || time != posed_time) {
+        current_pose = pose_at(scene(), time);
+        posed_time = time;
+        bounds_are_stale = true;
+    }
+    return current_pose;
+}
+
+dvec3 LiveScene::likely_viewpoint() const {
+    if (const std::vector<Index> cameras = camera_nodes(scene()); !cameras.empty()) {
+        return current_pose.world_from_node[cameras.front()][3];
+    }
+    return bounds.empty() ? dvec3(0) : bounds.center();
+}
+
+/// The point of the scene's bounds that is nearest to the camera.
+dvec3 LiveScene::nearest_point(const dvec3& camera) const {
+    return bounds.empty() ? camera : glm::clamp(camera, bounds.lower, bounds.upper);
+}
+
+/// Coordinates stay as authored unless they are large beside the scene itself, or beside a float's precision.
+bool LiveScene::is_good_origin(const dvec3& origin, const dvec3& camera) const {
+    const double size = bounds.empty() ? 1 : glm::length(bounds.extent());
+    return glm::distance(origin, nearest_point(camera)) <=
+           std::min(2 * size, std::max(farthest_from_origin, size / 16));
+}
+
+bool LiveScene::build_near(FrameGraph& graph, const dvec3& camera, const Settings& settings) {
+    if (std::exchange(bounds_are_stale, false) && glm::distance(camera, nearest_point(camera)) > farthest_from_origin) {
+        bounds.grow(posed_bounds(scene(), current_pose));  // The camera may be following something that travels
+    }
+    // As a float, so that subtracting it from nearby vertices is exact.
+    const dvec3 nearest = vec3(nearest_point(camera));
+    if (worlds.detailed) {
+        const dvec3& origin = worlds.detailed->geometry.origin;
+        if (origin == nearest || is_good_origin(origin, camera)) {
+            return false;
+        }
+    }
+    drop_worlds();
+    const ScopeEnd timed = graph.time_task("build the world");
+    worlds.detailed =
+        std::make_unique<DeviceScene>(graph, scene(), pose(), is_good_origin(dvec3(0), camera) ? dvec3(0) : nearest,
+                                      settings, DeviceScene::Shared{}, moving);
+    fallback_environment = worlds.detailed->lights.fallback;
+    built_for = settings;
+    ++changes;
+    return true;
+}
+
+void LiveScene::revise(FrameGraph& graph, const dvec3& camera, const Settings& settings, const Rehearse& rehearse,
+                       const std::function<void(const Worlds&)>& draw) {
+    const bool is_edited = revision != Revision();
+    if (!is_edited && !is_waiting() && worlds.suit(settings)) {
+        return;
+    }
+    const ScopeEnd timed = graph.time_task("apply edits");
+    if (is_edited || !is_waiting() || !next.detailed->suits(settings) ||
+        (next.coarse && !next.coarse->suits(settings))) {
+        auto detailed =
+            std::make_unique<DeviceScene>(graph, is_waiting() ? *next.detailed : *worlds.detailed, revision, settings);
+        next.coarse.reset();
+        next.detailed = std::move(detailed);
+        since_worlds.add(std::exchange(revision, {}));
+    }
+    if (!next.coarse) {
+        if (!rehearse([&] { CoarseWorld::rehearse_building(graph, *next.detailed, settings); })) {
+            return;
+        }
+        next.coarse = worlds.coarse
+                          ? std::make_unique<CoarseWorld>(graph, *next.detailed, *worlds.coarse, since_worlds, settings)
+                          : std::make_unique<CoarseWorld>(*next.detailed);
+        next.coarse->update(graph, pose(), camera, settings);
+    }
+    // The first worlds have none before them that frames could go on with.
+    if (!worlds.coarse || rehearse([&] { draw(next); })) {
+        if (since_worlds.geometry) {
+            const ScopeEnd plain = graph.without_features();
+            next.detailed->geometry.update(graph,
+                                           worlds.detailed->geometry.pose());  // It has not moved while it waited
+        }
+        changes += since_worlds != Revision() ? 1 : 0;
+        since_worlds = {};
+        worlds = std::exchange(next, {});
+        built_for = settings;
+    }
+}
+
+void LiveScene::update(FrameGraph& graph, const dvec3& camera) {
+    changes += worlds.detailed->update(graph, pose(), built_for) ? 1 : 0;
+    if (worlds.coarse) {
+        worlds.coarse->update(graph, pose(), camera, built_for);
+    }
+}
+
+void LiveScene::drop_worlds() {
+    next = {};
+    worlds = {};
+    revision = since_worlds = {};
+}
+
+}  // namespace dapple

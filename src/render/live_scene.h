@@ -1,0 +1,92 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "render/coarse/coarse_world.h"
+
+namespace dapple {
+
+/// The two worlds that a frame is drawn from.
+struct Worlds {
+    /// FEATURES for the passes of a frame.
+    [[nodiscard]] uint features() const { return detailed->features() | coarse->scene().features(); }
+    [[nodiscard]] bool suit(const Settings& settings) const {
+        return detailed->suits(settings) && coarse && coarse->suits(settings);
+    }
+
+    std::unique_ptr<DeviceScene> detailed;
+    std::unique_ptr<CoarseWorld> coarse;
+};
+
+/// A scene that plays and is edited, and the worlds on the device that follow it.
+///
+/// Edits, and settings that need other trees or textures, make a second pair of worlds that shares most of its parts
+/// with the first. It takes the first one's place once the caller can draw it.
+class LiveScene {
+public:
+    /// `editable` is the same scene, or null.
+    LiveScene(std::shared_ptr<const Scene> source, Scene* editable);
+
+    [[nodiscard]] const Scene& scene() const { return *shared_scene; }
+    [[nodiscard]] const Environment& environment() const;
+
+    /// With all edits so far.
+    const Pose& pose(double time);
+    const Pose& pose() { return pose(posed_time); }
+
+    // See scene_edits.cpp. Each checks first, and throws with nothing changed.
+    void set_transform(Index index, const Double3& translation, const Quaternion& rotation, const Double3& scale);
+    void set_transform(Index index, const Matrix4& parent_from_node);
+    void set_material(Index index, const Material& material);
+    void set_light(Index index, const Light& light);
+    void set_environment(Environment environment);
+    void adjust_environment(const Double3& toward_sun, float intensity, float rotation);
+
+    /// Where the first camera stands, or else the middle of the scene.
+    [[nodiscard]] dvec3 likely_viewpoint() const;
+
+    /// Builds the worlds anew if there are none, or if the camera has gone too far from their origin. Returns whether.
+    bool build_near(FrameGraph& graph, const dvec3& camera, const Settings& settings);
+
+    /// Runs a piece of work as a rehearsal, or not at all, and says whether it can be done without waiting.
+    using Rehearse = std::function<bool(const std::function<void()>&)>;
+
+    /// Makes the worlds that the edits and settings call for, and takes them into use if `draw` can be done on them.
+    void revise(FrameGraph& graph, const dvec3& camera, const Settings& settings, const Rehearse& rehearse,
+                const std::function<void(const Worlds&)>& draw);
+    [[nodiscard]] bool is_waiting() const { return next.detailed != nullptr; }
+
+    /// Brings the worlds in use to the last pose.
+    void update(FrameGraph& graph, const dvec3& camera);
+
+    /// After a failure.
+    void drop_worlds();
+
+    Worlds worlds;
+    Settings built_for;
+    std::uint64_t changes = 0;  ///< Rises whenever the light may have changed
+
+private:
+    Scene& edit();
+    void let_move(Index index);
+    [[nodiscard]] dvec3 nearest_point(const dvec3& camera) const;
+    [[nodiscard]] bool is_good_origin(const dvec3& origin, const dvec3& camera) const;
+
+    std::shared_ptr<const Scene> shared_scene;
+    Scene* editable_scene;
+    Environment fallback_environment;
+    std::vector<bool> moving;
+    Revision revision;
+
+    Pose current_pose;
+    double posed_time = 0;
+    bool pose_is_stale = false;
+    WorldBounds bounds;
+    bool bounds_are_stale = false;
+
+    Worlds next;
+    Revision since_worlds;  ///< All that `next` has over `worlds`
+};
+
+}  // namespace dapple
