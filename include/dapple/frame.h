@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "dapple/scene.h"
+#include "dapple/upscaler.h"
 
 namespace dapple {
 
@@ -23,6 +24,8 @@ struct Frame {
     double interval = 1.0 / 30;
     /// Where the camera is at other times, for the path tracer's shutter. Without it the camera stands still.
     std::function<Viewpoint(double)> camera_path;
+    /// Stands in for the temporal reconstructor, whatever `aa.method` says. The camera's effects act on its result.
+    Upscaler upscaler;
 };
 
 /// Called now and then during a long frame with the share that is done. It may throw to abandon the frame.

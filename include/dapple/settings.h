@@ -13,6 +13,8 @@ enum class Mode { realtime, reference };
 enum class ViewKind { lit, direct, bounce, reflections, occlusion };
 enum class GiMethod { traced, occlusion };
 enum class Resolution { full, half };
+enum class AntiAliasing { temporal, aliased, morphological, multisampled, supersampled, checkerboard };
+enum class Forced { as_set, off, on };
 enum class ToneCurve { neutral, agx, clip };
 
 /// The values of all settings. Any of them can change between two frames.

@@ -2,6 +2,7 @@
 
 #include "render/camera.h"
 #include "render/device_scene.h"
+#include "render/resolution/sampling.h"
 
 namespace dapple {
 
@@ -11,6 +12,7 @@ struct Context {
     const DeviceScene& world;
     Tracer& tracer;
     const Settings& settings;
+    Sampling sampling;
     View view;
     View previous_view;
     Moment moment;
@@ -18,21 +20,23 @@ struct Context {
 
     /// The same frame, for rays that meet another world.
     [[nodiscard]] Context in(const DeviceScene& other, Tracer& its_tracer) const {
-        return {graph, other, its_tracer, settings, view, previous_view, moment, changing};
+        return {graph, other, its_tracer, settings, sampling, view, previous_view, moment, changing};
     }
 };
+
+inline Size tiles_of(Size pixels) {
+    return {divide_up(pixels.width, TILE_SIDE), divide_up(pixels.height, TILE_SIDE)};
+}
 
 /// Two buffers that take turns as this frame's and the last one's.
 template <typename T>
 class History {
 public:
-    /// Makes `previous` what `current` was, or empty if the length has changed.
+    /// Makes `previous` what `current` was, whose length may differ from the new one.
     void advance(FrameGraph& graph, std::size_t count) {
-        if (current.count != count) {
-            current = previous = {};
-        }
         std::swap(current, previous);
-        if (!current) {
+        if (current.count != count) {
+            current = {};
             current = graph.persistent<T>(count);
         }
     }

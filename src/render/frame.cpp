@@ -2,9 +2,13 @@
 
 #include "render/compose/compose.h"
 #include "render/direct/direct.h"
+#include "render/forcing.h"
+#include "render/generate/generate.h"
 #include "render/occlusion/occlusion.h"
 #include "render/reflections/reflections.h"
+#include "render/spatial/spatial.h"
 #include "render/sun/sun.h"
+#include "render/temporal/external.h"
 
 namespace dapple {
 namespace {
@@ -20,28 +24,62 @@ constexpr DenoiserStyle bounce_style{
 constexpr DenoiserStyle specular_style{
     .name = "reflections.denoise", .most_frames = 64, .levels = 4, .tolerance = 2.5F, .glossy = true};
 
+/// The same, but for those that cannot change the light on any surface.
+Settings of_light(Settings settings) {
+    const Settings usual;
+#define DAPPLE_NUMBER(type, member, ...) settings.member = usual.member;
+#define DAPPLE_SWITCH(member, ...) settings.member = usual.member;
+#define DAPPLE_CHOICE(type, member, ...) settings.member = usual.member;
+#include "dapple/camera_settings_list.h"
+#undef DAPPLE_NUMBER
+#undef DAPPLE_SWITCH
+#undef DAPPLE_CHOICE
+    settings.scale = usual.scale;
+    settings.target_milliseconds = usual.target_milliseconds;
+    return settings;
+}
+
 }  // namespace
+
+float RealtimeFrame::choose_scale(FrameGraph& graph, Size output, const Settings& settings) {
+    const float highest = highest_scale(settings, output);
+    if (settings.target_milliseconds == 0) {
+        controller = {};
+        return highest;
+    }
+    graph.keep_transients();
+    if (const auto finished = graph.newest_finished_frame(); finished && !finished->built_pipelines) {
+        controller.report(finished->number, finished->milliseconds);
+    }
+    return static_cast<float>(
+        controller.choose(graph.frame_number(), {settings.target_milliseconds, settings.least_scale, highest}));
+}
 
 Context RealtimeFrame::begin(FrameGraph& graph, DeviceScene& world, const Frame& frame, const Settings& settings,
                              bool changed) {
-    const uvec2 scaled = glm::max(glm::round(vec2(to_glm(frame.size)) * settings.scale), 1.0F);
-    View view = view_of(frame, {scaled.x, scaled.y}, world.geometry.origin);
-    view.jitter = jitter_of(frames);
-    const Layout layout{frame.size, view.size, settings.view, settings.gi_method, settings.mirror_bounces > 0};
-    if (screen.layout != layout) {
+    const Sampling sampling = sampling_of(frame, settings, choose_scale(graph, frame.size, settings), frames);
+    View view = view_of(frame, sampling.size, world.geometry.origin);
+    view.jitter = sampling.jitter;
+    const Layout layout{settings.view, settings.gi_method, settings.mirror_bounces > 0};
+    if (frames == 0 || screen.layout != layout) {
         screen = {.layout = layout};
         previous_view = view;
     }
-    if (frames > 0 && (changed || settings != previous_settings || view.flags != previous_view.flags ||
+    if (frames > 0 && (changed || of_light(settings) != of_light(previous_settings) || view.flags != previous_view.flags ||
                        view.background != previous_view.background)) {
         changing_until = frames + settling_frames;
     }
     previous_settings = settings;
     const Moment moment{frames++, static_cast<uint>(settings.seed) * 0x9E3779B9U};
-    return {graph,         world,
-            *world.tracer, settings,
-            view,          std::exchange(previous_view, view),
-            moment,        moment.frame < changing_until};
+    return {.graph = graph,
+            .world = world,
+            .tracer = settings.ray_tracing == Forced::off ? empty_tracer() : *world.tracer,
+            .settings = settings,
+            .sampling = sampling,
+            .view = view,
+            .previous_view = std::exchange(previous_view, view),
+            .moment = moment,
+            .changing = moment.frame < changing_until};
 }
 
 Lighting RealtimeFrame::light(const Context& frame, const CoarseWorld& coarse, const GBuffer& gbuffer) {
@@ -53,9 +91,10 @@ Lighting RealtimeFrame::light(const Context& frame, const CoarseWorld& coarse, c
         return {.bounce = denoise(screen.bounce, ambient_occlusion(frame, gbuffer), bounce_style)};
     }
 
-    Lighting lighting;
+    Lighting lighting{.rates = screen.shading_rate.decide(frame, gbuffer, ancestors)};
+    const Sources sources = variable_rate_sources(frame, gbuffer, ancestors, lighting.rates);
     lighting.sun_visibility = denoise(screen.sun, sun_visibility(frame, gbuffer), sun_style);
-    const DirectLight direct = direct_light(frame, gbuffer);
+    const DirectLight direct = direct_light(frame, gbuffer, sources);
     lighting.direct = denoise(screen.direct, direct.diffuse, direct_style);
 
     switch (frame.settings.gi_method) {
@@ -65,10 +104,10 @@ Lighting RealtimeFrame::light(const Context& frame, const CoarseWorld& coarse, c
                 screen_light(frame, gbuffer, lighting.sun_visibility, lighting.direct, ancestors, earlier);
             const Context gathering = coarse.context(frame);
             const GBuffer seated = coarse.seat(frame, gbuffer);
-            const BounceLight bounce = bounce_light(gathering, seated, on_screen, probes, ancestors, earlier.light);
+            const BounceLight bounce = bounce_light(gathering, seated, sources, on_screen, probes, ancestors, earlier.light);
             lighting.bounce = denoise(screen.bounce, bounce.diffuse, bounce_style);
             if (bounce.specular) {
-                const Reflections glossy = reflections(gathering, seated, on_screen, probes, bounce.specular,
+                const Reflections glossy = reflections(gathering, seated, sources, on_screen, probes, bounce.specular,
                                                        direct.specular, lighting.bounce);
                 const Buffer<Ancestor> of_images = reproject(frame, gbuffer, screen.image_ancestors, glossy.distances);
                 lighting.specular = screen.specular.denoise(frame, gbuffer, of_images, glossy.light, specular_style);
@@ -86,13 +125,43 @@ Lighting RealtimeFrame::light(const Context& frame, const CoarseWorld& coarse, c
     return lighting;
 }
 
+Picture RealtimeFrame::reconstruct(const Context& frame, Size size, const GBuffer& gbuffer, const Lighting& lighting,
+                                   const Buffer<uvec2>& color) {
+    if (!frame.sampling.accumulates()) {
+        screen.reconstructor = {};
+    }
+    switch (frame.sampling.method) {
+        case AntiAliasing::temporal:
+        case AntiAliasing::checkerboard:
+            return screen.reconstructor.resolve(frame, gbuffer, color, size);
+        case AntiAliasing::aliased:
+        case AntiAliasing::supersampled:
+            return resize(frame.graph, sampled_picture(frame, gbuffer, color), size);
+        case AntiAliasing::morphological:
+            return resize(frame.graph, smooth_edges(frame.graph, sampled_picture(frame, gbuffer, color)), size);
+        case AntiAliasing::multisampled:
+            return resize(frame.graph, multisampled_picture(frame, gbuffer, lighting, color), size);
+    }
+    std::unreachable();
+}
+
 Picture RealtimeFrame::render(FrameGraph& graph, DeviceScene& world, const CoarseWorld& coarse, const Frame& request,
-                              const Settings& settings, bool changed) {
+                              const Settings& asked, bool changed, const Buffer<float>& exposure) {
+    const Settings settings = forced(asked);
     const Context frame = begin(graph, world, request, settings, changed);
     const GBuffer gbuffer = render_gbuffer(frame, screen.guides, is_transparent(request));
-    const Buffer<uvec2> color = compose(frame, gbuffer, light(frame, coarse, gbuffer));
-    Picture picture = screen.reconstructor.resolve(frame, gbuffer, color, request.size);
+    const Lighting lighting = light(frame, coarse, gbuffer);
+    const Buffer<uvec2> color = compose(frame, gbuffer, lighting);
+    screen.shading_rate.survey(frame, gbuffer, lighting, color);
+
+    if (request.upscaler) {
+        screen.reconstructor = {};
+    }
+    Picture picture = request.upscaler ? upscale_externally(frame, request, gbuffer, color, exposure)
+                                       : reconstruct(frame, request.size, gbuffer, lighting, color);
     picture.geometry = {frame.view, gbuffer.guides, gbuffer.motions};
+    screen.between = settings.frame_generation ? picture_between(graph, screen.earlier, picture) : Picture();
+    screen.earlier = settings.frame_generation ? picture : Picture();
     return picture;
 }
 

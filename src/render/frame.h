@@ -3,6 +3,8 @@
 #include "render/coarse/coarse_world.h"
 #include "render/compose/compose.h"
 #include "render/probes/probes.h"
+#include "render/rate/shading_rate.h"
+#include "render/resolution/controller.h"
 #include "render/temporal/temporal.h"
 
 namespace dapple {
@@ -10,15 +12,17 @@ namespace dapple {
 /// The real-time frame, and everything that it carries from one frame to the next.
 class RealtimeFrame {
 public:
-    /// `changed` says that something that affects light has moved since the last frame.
+    /// `changed` says that something that affects light has moved since the last frame. `exposure` is the
+    /// display's, for Frame::upscaler.
     Picture render(FrameGraph& graph, DeviceScene& world, const CoarseWorld& coarse, const Frame& request,
-                   const Settings& settings, bool changed);
+                   const Settings& asked, bool changed, const Buffer<float>& exposure = {});
+
+    /// Half way between the last two frames. Empty unless `frame_generation` is on.
+    [[nodiscard]] const Picture& between() const { return screen.between; }
 
 private:
     /// What gives per-pixel history its meaning.
     struct Layout {
-        Size output;
-        uvec2 rendered{0};
         ViewKind view = ViewKind::lit;
         GiMethod gi_method = GiMethod::traced;
         bool layered = false;
@@ -36,14 +40,20 @@ private:
         Denoiser direct;
         Denoiser bounce;
         Denoiser specular;
+        ShadingRate shading_rate;
         Reconstructor reconstructor;
+        Picture earlier;
+        Picture between;
     };
 
+    float choose_scale(FrameGraph& graph, Size output, const Settings& settings);
     Context begin(FrameGraph& graph, DeviceScene& world, const Frame& frame, const Settings& settings, bool changed);
     Lighting light(const Context& frame, const CoarseWorld& coarse, const GBuffer& gbuffer);
+    Picture reconstruct(const Context& frame, Size size, const GBuffer& gbuffer, const Lighting& lighting, const Buffer<uvec2>& color);
 
     Screen screen;
     Probes probes;
+    ScaleController controller;
     View previous_view{};
     Settings previous_settings;
     uint frames = 0;

@@ -7,27 +7,27 @@
 
 namespace dapple {
 
-BounceLight bounce_light(const Context& frame, const GBuffer& gbuffer, const ScreenLight& screen, Probes& probes,
+BounceLight bounce_light(const Context& frame, const GBuffer& gbuffer, const Sources& all_sources, const ScreenLight& screen, Probes& probes,
                          const Buffer<Ancestor>& ancestors, const Signal& earlier_light) {
     FrameGraph& graph = frame.graph;
     const Settings& settings = frame.settings;
-    const uint side = settings.gi_resolution == Resolution::half ? 2 : 1;
-    const RayGrid grid{{divide_up(gbuffer.size.width, side), divide_up(gbuffer.size.height, side)},
-                       side,
-                       static_cast<uint>(settings.gi_rays),
-                       frame.moment};
-    const Size stacked{grid.cells.x, grid.cells.y * grid.rays};
+    const bool is_half = settings.gi_resolution == Resolution::half;
+    const Sources sources = is_half ? half_resolution_sources(frame, gbuffer) : all_sources;
+    const auto rays_per_source = static_cast<uint>(settings.gi_rays);
     const bool is_first = probes.prepare(frame);
 
-    const RayQueue queue{.rays = graph.transient<Ray>(gpu::tiled_count(stacked))};
+    const RayQueue queue{graph.transient<Ray>(sources.pixels.count * rays_per_source), sources.bounce_count};
     const Buffer<uint> marched = settings.march_steps > 0 ? graph.transient<uint>(queue.rays.count) : Buffer<uint>();
-    graph.compute("bounce.aim", {shaders::bounce_aim, marched ? BOUNCE_MARCHES : 0}, stacked,
+    graph.compute("bounce.aim", {shaders::bounce_aim, marched ? BOUNCE_MARCHES : 0}, Threads{queue.rays.count},
                   BounceAim{.surfaces = read(gbuffer),
-                            .screen = read(screen),
+                            .sources = read(sources),
+.screen = read(screen),
                             .probe_grid = read(probes).grid,
                             .rays = write(queue.rays),
                             .marched = write(marched),
-                            .grid = grid,
+                            .moment = frame.moment,
+.rays_per_source = rays_per_source,
+.cell_shift = is_half ? 1U : 0U,
                             .probe_resolution = static_cast<uint>(settings.probe_resolution),
                             .ray_length = is_first ? 0 : settings.gi_ray_length,
                             .march_steps = static_cast<uint>(settings.march_steps)});
@@ -39,9 +39,9 @@ BounceLight bounce_light(const Context& frame, const GBuffer& gbuffer, const Scr
         BounceLight light{graph.transient<uvec2>(area),
                           (graph.features() & SPECULAR) != 0 ? graph.transient<uvec2>(area) : Signal()};
         graph.compute("bounce.resolve", shaders::bounce_resolve, gbuffer.size,
-                      BounceResolve{read(gbuffer), read(gathered), read(queue.rays), read(marched), read(screen.pixels),
+                      BounceResolve{read(gbuffer), read(sources), read(gathered), read(queue.rays), read(marched), read(screen.pixels),
                                     read(ancestors), read(earlier_light), write(light.diffuse), write(light.specular),
-                                    grid, settings.glossy_roughness});
+                                    rays_per_source, settings.glossy_roughness});
         return light;
     };
     probes.fit(frame, queue, hits, is_first);

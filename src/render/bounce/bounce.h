@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/probes/probes.h"
+#include "render/rate/sources.h"
 #include "render/screen/screen.h"
 
 namespace dapple {
@@ -13,7 +14,7 @@ struct BounceLight {
 
 /// Diffuse rays: across the screen, on through the world, and into the probes, which this also fits and updates.
 /// `earlier_light` is the last frame's diffuse result, found through the ancestors; it may be empty.
-BounceLight bounce_light(const Context& frame, const GBuffer& gbuffer, const ScreenLight& screen, Probes& probes,
+BounceLight bounce_light(const Context& frame, const GBuffer& gbuffer, const Sources& all_sources, const ScreenLight& screen, Probes& probes,
                          const Buffer<Ancestor>& ancestors, const Signal& earlier_light);
 
 }  // namespace dapple

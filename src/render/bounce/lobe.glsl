@@ -9,9 +9,3 @@ float bounce_pdf(Surface surface, vec3 direction) {
     const float cosine = dot(surface.bsdf.normal, direction);
     return abs(cosine) / PI * (cosine < 0.0 ? backward_share(surface) : 1.0 - backward_share(surface));
 }
-
-// The pixel that a cell's rays start from. Its pixels take turns.
-ivec2 source_pixel(RayGrid grid, ivec2 cell) {
-    const uint turn = grid.moment.frame + scramble(uint(cell.x), uint(cell.y));
-    return cell * int(grid.cell_side) + ivec2(uvec2(turn, turn + (turn >> 1u)) & (grid.cell_side - 1u));
-}

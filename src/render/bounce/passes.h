@@ -3,26 +3,23 @@
 
 #include "render/denoise/passes.h"
 #include "render/gather/gathered.h"
+#include "render/rate/passes.h"
 
 SHARED_BEGIN
 
-// Rays start from a grid of square cells of pixels. With several rays for each cell, the grids are stacked.
-struct RayGrid {
-    uvec2 cells;
-    uint cell_side;
-    uint rays;
-    Moment moment;
-};
-
 const uint BOUNCE_MARCHES = 1u;  // A VARIANT
 
+// Each source's rays follow one another.
 struct BounceAim {
     GBufferTable surfaces;
+    SourceTable sources;
     ScreenTable screen;
     IN(ProbeGrid) probe_grid;
     OUT(Ray) rays;
     OUT(uint) marched;  // The pixel that each ray has met, or ABSENT
-    RayGrid grid;
+    Moment moment;
+    uint rays_per_source;
+    uint cell_shift;  // 1 at half resolution, where the noise is spread over cells and not over pixels
     uint probe_resolution;
     float ray_length;  // In probe spacings; 0 for no limit
     uint march_steps;
@@ -30,6 +27,7 @@ struct BounceAim {
 
 struct BounceResolve {
     GBufferTable surfaces;
+    SourceTable sources;
     GatheredTable gathered;
     IN(Ray) rays;
     IN(uint) marched;  // May be null
@@ -38,7 +36,7 @@ struct BounceResolve {
     IN(uvec2) earlier_light;
     OUT(uvec2) diffuse;
     OUT(uvec2) specular;
-    RayGrid grid;
+    uint rays_per_source;
     float glossy_roughness;
 };
 

@@ -1,11 +1,9 @@
 #include "render/compose/compose.h"
 
-#include "render/compose/passes.h"
 #include "render/sun/sun.h"
 #include "render_shaders.h"
 
 namespace dapple {
-namespace {
 
 uint parts_of(ViewKind view) {
     switch (view) {
@@ -23,15 +21,16 @@ uint parts_of(ViewKind view) {
     return COMPOSE_DIRECT | COMPOSE_BOUNCE | COMPOSE_REFLECTIONS;
 }
 
-}  // namespace
+LightingTable read(const Lighting& lighting, const DeviceScene& world) {
+    return {read(lighting.sun_visibility), read(lighting.direct), read(lighting.bounce), read(lighting.specular),
+            key_sun(world).value_or(Sun{})};
+}
 
 Buffer<uvec2> compose(const Context& frame, const GBuffer& gbuffer, const Lighting& lighting) {
     const Size size{frame.view.size.x, frame.view.size.y};
     Buffer<uvec2> color = frame.graph.transient<uvec2>(size.area());
     frame.graph.compute("compose", {shaders::compose_layers, parts_of(frame.settings.view)}, size,
-                        Compose{read(gbuffer), read(lighting.sun_visibility), read(lighting.direct),
-                                read(lighting.bounce), read(lighting.specular), write(color), write(gbuffer.motions),
-                                key_sun(frame.world).value_or(Sun{}), frame.view.size});
+                        Compose{read(gbuffer), read(lighting, frame.world), write(color), write(gbuffer.motions), frame.view.size});
     return color;
 }
 

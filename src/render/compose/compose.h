@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/compose/passes.h"
 #include "render/denoise/denoiser.h"
 
 namespace dapple {
@@ -10,7 +11,13 @@ struct Lighting {
     Signal direct;
     Signal bounce;
     Signal specular;
+    Buffer<uint> rates;  ///< That it was found at, by ShadingRate::decide()
 };
+
+LightingTable read(const Lighting& lighting, const DeviceScene& world);
+
+/// The COMPOSE_ bits of a view.
+uint parts_of(ViewKind view);
 
 /// The radiance along each of the frame's jittered camera rays, by pack_light(). The fourth number, as a share of the
 /// largest channel, is the reactive mask: how much of the colour does not follow the first layer's motion, which this

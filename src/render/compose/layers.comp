@@ -1,34 +1,11 @@
 // Multiplies the denoised light by the surfaces' colours, and adds the layers up.
 #include "gpu/pixel_pass.glsl"
-#include "render/compose/passes.h"
-#include "render/gbuffer/surfaces.glsl"
+#include "render/compose/reflected.glsl"
 
 PARAMETERS(Compose);
 
 bool shows(uint part) {
     return (VARIANT & part) != 0u;
-}
-
-vec3 reflected_light(ivec2 pixel, uint index) {
-    const Surface surface = surface_at(pass.surfaces, pixel);
-    const vec3 sunlight = pass.sun.irradiance * signal_at(pass.sun_visibility, index);
-    BsdfValue sunlit = BsdfValue(vec3(0.0), vec3(0.0), 0.0, 0.0, 0.0);
-    if (HAS(SUN_LIGHTS) && sunlight != vec3(0.0)) {
-        sunlit = evaluate_bsdf(surface.bsdf, surface.wo, pass.sun.toward);
-    }
-    const vec3 albedo = diffuse_albedo(surface.bsdf, surface.wo);
-    vec3 light = vec3(0.0);
-    if (shows(COMPOSE_DIRECT)) {
-        light += albedo * signal_at(pass.direct, index) + sunlit.diffuse * sunlight;
-    }
-    if (shows(COMPOSE_BOUNCE)) {
-        light += albedo * signal_at(pass.bounce, index);
-    }
-    if (shows(COMPOSE_REFLECTIONS) && HAS(SPECULAR)) {
-        light +=
-            specular_albedo(surface.bsdf, surface.wo) * signal_at(pass.specular, index) + sunlit.specular * sunlight;
-    }
-    return IS_SET(pass.surfaces.throughputs) ? light * unpack_reflectance(pass.surfaces.throughputs.at[index]) : light;
 }
 
 void main() {
@@ -37,7 +14,7 @@ void main() {
     }
     const uint first = pixel_index(this_pixel(), pass.size);
     if (shows(COMPOSE_OCCLUSION)) {
-        pass.color.at[first] = has_surface(pass.surfaces, this_pixel()) ? pass.bounce.at[first] : pack_light(vec3(1.0));
+        pass.color.at[first] = has_surface(pass.surfaces, this_pixel()) ? pass.lighting.bounce.at[first] : pack_light(vec3(1.0));
         return;
     }
     vec3 color = vec3(0.0);
@@ -46,7 +23,9 @@ void main() {
         const uint index = pixel_index(pixel, pass.size);
         last = shows(COMPOSE_DIRECT) ? unpack_light(pass.surfaces.emission.at[index]).rgb : vec3(0.0);
         if (has_surface(pass.surfaces, pixel)) {
-            last += reflected_light(pixel, index);
+            const Surface surface = surface_at(pass.surfaces, pixel);
+            const vec3 light = reflected_light(pass.lighting, index, surface.bsdf, surface.wo);
+            last += IS_SET(pass.surfaces.throughputs) ? light * unpack_reflectance(pass.surfaces.throughputs.at[index]) : light;
         }
         color += last;
     }

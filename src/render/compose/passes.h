@@ -13,16 +13,20 @@ const uint COMPOSE_REFLECTIONS = 4u;
 const uint COMPOSE_OCCLUSION = 8u;  // Alone: `bounce` as it is
 
 // Any signal but `bounce` may be null.
-struct Compose {
-    GBufferTable surfaces;
+struct LightingTable {
     IN(uvec2) sun_visibility;
     IN(uvec2) direct;
     IN(uvec2) bounce;
     IN(uvec2) specular;
+    Sun sun;
+};
+
+struct Compose {
+    GBufferTable surfaces;
+    LightingTable lighting;
     OUT(uvec2) color;
     OUT(Motion) motions;  // The G-buffer's
-    Sun sun;
-    uvec2 size;  // Of one layer
+    uvec2 size;           // Of one layer
 };
 
 SHARED_END

@@ -42,9 +42,10 @@ float sudden_change(Nearby nearby, float mean, float noise) {
 }
 
 float gradual_change(ivec2 pixel) {
-    const uvec2 tiles = (pass.surfaces.size + TILE_SIDE - 1u) / TILE_SIDE;
+    const uvec2 tiles = (pass.previous_size + TILE_SIDE - 1u) / TILE_SIDE;
     const vec2 dither = screen_noise(pixel, pass.frame, 0u).xy - 0.5;
-    return pass.changes.at[pixel_index(clamp_pixel(ivec2(vec2(pixel) / float(TILE_SIDE) + dither), tiles), tiles)];
+    const vec2 place = vec2(pixel) * vec2(pass.previous_size) / vec2(pass.surfaces.size);
+    return pass.changes.at[pixel_index(clamp_pixel(ivec2(place / float(TILE_SIDE) + dither), tiles), tiles)];
 }
 
 void main() {

@@ -8,7 +8,7 @@ namespace dapple {
 
 Buffer<Ancestor> reproject(const Context& frame, const GBuffer& gbuffer, History<Ancestor>& ancestors,
                            const Buffer<float>& distances) {
-    ancestors.advance(frame.graph, gbuffer.size.area());
+    ancestors.advance(frame.graph, gbuffer.capacity);
     frame.graph.compute(
         "reproject", {shaders::denoise_reproject, distances ? DENOISE_GLOSSY : 0}, gbuffer.size,
         DenoiseReproject{read(gbuffer), read(gbuffer.previous_guides), read(distances), read(ancestors.previous),
@@ -16,8 +16,8 @@ Buffer<Ancestor> reproject(const Context& frame, const GBuffer& gbuffer, History
     return ancestors.current;
 }
 
-Buffer<float> Denoiser::find_changes(FrameGraph& graph, Size size, std::string_view name) const {
-    const Size tiles{divide_up(size.width, TILE_SIDE), divide_up(size.height, TILE_SIDE)};
+Buffer<float> Denoiser::find_changes(FrameGraph& graph, std::string_view name) const {
+    const Size tiles = tiles_of(size);
     const Buffer<vec3> sums = graph.transient<vec3>(tiles.area());
     graph.compute(name, shaders::denoise_sum_tiles, tiles,
                   DenoiseSumTiles{read(light.previous), read(trend.previous), write(sums), to_glm(size)});
@@ -35,12 +35,12 @@ Signal Denoiser::denoise(const Context& frame, const GBuffer& gbuffer, const Buf
     }
     FrameGraph& graph = frame.graph;
     const std::size_t area = gbuffer.size.area();
-    light.advance(graph, area);
-    trend.advance(graph, area);
+    light.advance(graph, gbuffer.capacity);
+    trend.advance(graph, gbuffer.capacity);
     graph.prepare(shaders::denoise_sum_tiles);
     graph.prepare(shaders::denoise_find_changes);
     const Buffer<float> changes =
-        frame.changing && light.previous ? find_changes(graph, gbuffer.size, style.name) : Buffer<float>();
+        frame.changing && light.previous ? find_changes(graph, style.name) : Buffer<float>();
 
     Signal estimate = graph.transient<uvec2>(area);
     graph.compute(style.name, shaders::denoise_accumulate, gbuffer.size,
@@ -53,12 +53,13 @@ Signal Denoiser::denoise(const Context& frame, const GBuffer& gbuffer, const Buf
                                     .light = write(light.current),
                                     .trend = write(trend.current),
                                     .estimate = write(estimate),
-                                    .most_frames = std::max(style.most_frames * frame.settings.denoiser_history, 1.0F),
+                                    .previous_size = to_glm(std::exchange(size, gbuffer.size)),
+.most_frames = std::max(style.most_frames * frame.settings.denoiser_history, 1.0F),
                                     .least_variance = style.least_variance,
                                     .frame = frame.moment.frame});
 
     // Upscaling enlarges blur, and averages some of the noise itself.
-    const float tolerance = style.tolerance * frame.settings.denoiser_strength * frame.settings.scale;
+    const float tolerance = style.tolerance * frame.settings.denoiser_strength * std::min(frame.sampling.scale, 1.0F);
     for (int level = 0; level < std::min(style.levels, frame.settings.denoiser_levels); ++level) {
         const Signal filtered = graph.transient<uvec2>(area);
         graph.compute(style.name, {shaders::denoise_filter, style.glossy ? DENOISE_GLOSSY : 0}, gbuffer.size,

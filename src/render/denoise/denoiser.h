@@ -39,10 +39,11 @@ public:
     [[nodiscard]] Accumulated accumulated() const { return {light.current, trend.current}; }
 
 private:
-    Buffer<float> find_changes(FrameGraph& graph, Size size, std::string_view name) const;
+    Buffer<float> find_changes(FrameGraph& graph, std::string_view name) const;
 
     History<uvec2> light;
     History<uint> trend;
+    Size size;  ///< Of the last frame
 };
 
 }  // namespace dapple

@@ -40,6 +40,7 @@ struct DenoiseAccumulate {
     OUT(uvec2) light;
     OUT(uint) trend;
     OUT(uvec2) estimate;  // The mean colour and its standard error
+    uvec2 previous_size;
     float most_frames;
     float least_variance;
     uint frame;

@@ -14,6 +14,11 @@ const float WIDEST_TURN = 1.0;
 const uint MOVING_FRAMES = VARIANT == DENOISE_GLOSSY ? 16u : 40u;
 const uint BORROWED_FRAMES = 3u;
 
+// The last frame's pixels for each of this frame's. Division alone would not give exactly 1.
+vec2 shrinkage() {
+    return pass.previous_view.size == pass.view.size ? vec2(1.0) : vec2(pass.previous_view.size) / vec2(pass.view.size);
+}
+
 // A reflection moves as its image behind the mirror does: less so the rougher and the more curved the mirror is.
 vec2 image_parallax(ivec2 pixel, Guide guide) {
     const uvec2 size = pass.surfaces.size;
@@ -46,11 +51,11 @@ struct Sought {
 };
 
 bool matches(Sought sought, ivec2 pixel) {
-    if (!inside(pixel - ivec2(0, sought.layer_top), pass.view.size)) {
+    if (!inside(pixel - ivec2(0, sought.layer_top), pass.previous_view.size)) {
         return false;
     }
-    const Guide found = pass.previous_guides.at[pixel_index(pixel, pass.surfaces.size)];
-    const vec2 offset = vec2(pixel) - sought.place + pass.previous_view.jitter - pass.view.jitter;
+    const Guide found = pass.previous_guides.at[pixel_index(pixel, pass.previous_view.size)];
+    const vec2 offset = vec2(pixel) - sought.place + pass.previous_view.jitter - pass.view.jitter * shrinkage();
     const float miss = abs(found.inverse_depth / sought.inverse_depth - 1.0 - dot(sought.slope, offset));
     const vec3 turn = unpackSnorm4x8(found.normal).xyz - sought.normal;
     const float slack = DEPTH_SLACK * pixel_extent(pass.view, 1.0 / sought.inverse_depth).y * sought.inverse_depth;
@@ -68,7 +73,7 @@ Ancestor find(Sought sought, vec2 place) {
     [[unroll]] for (int tap = 0; tap < 4; ++tap) {
         const ivec2 candidate = corner + ivec2(tap & 1, tap >> 1);
         if ((tap == 0 || !at_rest) && matches(sought, candidate)) {
-            const uint index = pixel_index(candidate, pass.surfaces.size);
+            const uint index = pixel_index(candidate, pass.previous_view.size);
             const vec2 anchor = vec2(candidate) - place + unpackHalf2x16(pass.previous_ancestors.at[index].anchor);
             if (dot(anchor, anchor) < nearest) {
                 nearest = dot(anchor, anchor);
@@ -82,7 +87,7 @@ Ancestor find(Sought sought, vec2 place) {
     [[unroll]] for (int tap = 0; tap < 8; ++tap) {
         const ivec2 neighbour = ivec2(round(place)) + around[tap];
         if (best.pixel == ABSENT && matches(sought, neighbour)) {
-            best = Ancestor(pixel_index(neighbour, pass.surfaces.size), 0u, BORROWED_FRAMES);
+            best = Ancestor(pixel_index(neighbour, pass.previous_view.size), 0u, BORROWED_FRAMES);
         }
     }
     return best;
@@ -98,9 +103,11 @@ void main() {
     Ancestor ancestor = NO_ANCESTOR;
     if (guide.inverse_depth > 0.0 && IS_SET(pass.previous_ancestors)) {
         const Motion motion = pass.surfaces.motions.at[index];
-        const Sought sought = Sought(vec2(pixel) + motion.offset, motion.previous_inverse_depth,
-                                     unpackHalf2x16(pass.surfaces.slopes.at[index]), unpackSnorm4x8(guide.normal).xyz,
-                                     pixel.y < int(pass.view.size.y) ? 0 : int(pass.view.size.y));
+        const uint layer = uint(pixel.y) / pass.view.size.y;
+        const vec2 place = (vec2(pixel.x, uint(pixel.y) % pass.view.size.y) + 0.5 + motion.offset) * shrinkage() - 0.5;
+        const int layer_top = int(layer * pass.previous_view.size.y);
+        const Sought sought = Sought(place + vec2(0.0, layer_top), motion.previous_inverse_depth,
+                                     unpackHalf2x16(pass.surfaces.slopes.at[index]) / shrinkage(), unpackSnorm4x8(guide.normal).xyz, layer_top);
         if (sought.inverse_depth > 0.0) {
             ancestor =
                 find(sought, sought.place + (VARIANT == DENOISE_GLOSSY ? image_parallax(pixel, guide) : vec2(0.0)));

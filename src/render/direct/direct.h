@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/denoise/denoiser.h"
+#include "render/rate/sources.h"
 
 namespace dapple {
 
@@ -11,6 +11,6 @@ struct DirectLight {
 };
 
 /// One shadowed sample of every light but the key sun.
-DirectLight direct_light(const Context& frame, const GBuffer& gbuffer);
+DirectLight direct_light(const Context& frame, const GBuffer& gbuffer, const Sources& sources);
 
 }  // namespace dapple

@@ -1,8 +1,7 @@
 #ifndef DAPPLE_RENDER_DIRECT_PASSES_H
 #define DAPPLE_RENDER_DIRECT_PASSES_H
 
-#include "render/gbuffer/surfaces.h"
-#include "render/view.h"
+#include "render/rate/passes.h"
 #include "shading/world.h"
 #include "trace/ray.h"
 
@@ -11,8 +10,9 @@ SHARED_BEGIN
 struct DirectAim {
     WorldTables world;
     GBufferTable surfaces;
+    SourceTable sources;
     OUT(Ray) rays;
-    OUT(uvec2) diffuse;
+    OUT(uvec2) diffuse;  // These two are unshadowed, and for each source
     OUT(uvec2) specular;
     Moment moment;
     uint first_sun;
@@ -21,6 +21,9 @@ struct DirectAim {
 };
 
 struct DirectShadow {
+    SourceTable sources;
+    IN(uvec2) unshadowed_diffuse;
+    IN(uvec2) unshadowed_specular;
     IN(uint) transmittance;
     OUT(uvec2) diffuse;
     OUT(uvec2) specular;

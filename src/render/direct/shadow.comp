@@ -6,13 +6,15 @@
 PARAMETERS(DirectShadow);
 
 void main() {
-    if (!inside(this_pixel(), pass.size) || pass.transmittance.at[tiled_index()] == FULL_TRANSMITTANCE) {
+    if (!inside(this_pixel(), pass.size)) {
         return;
     }
     const uint index = pixel_index(this_pixel(), pass.size);
-    const vec3 share = unpack_transmittance(pass.transmittance.at[tiled_index()]);
-    pass.diffuse.at[index] = pack_light(unpack_light(pass.diffuse.at[index]).rgb * share);
+    const uint slot = pass.sources.slots.at[index];
+    const vec3 share = slot == ABSENT ? vec3(0.0) : unpack_transmittance(pass.transmittance.at[slot]);
+    const bool is_lit = share != vec3(0.0);
+    pass.diffuse.at[index] = is_lit ? pack_light(unpack_light(pass.unshadowed_diffuse.at[slot]).rgb * share) : uvec2(0u);
     if (HAS(SPECULAR)) {
-        pass.specular.at[index] = pack_light(unpack_light(pass.specular.at[index]).rgb * share);
+        pass.specular.at[index] = is_lit ? pack_light(unpack_light(pass.unshadowed_specular.at[slot]).rgb * share) : uvec2(0u);
     }
 }

@@ -7,7 +7,8 @@ PARAMETERS(GBufferAim);
 
 void main() {
     const uint seed = scramble(tiled_index(), pass.moment.frame + pass.moment.seed);
-    Ray ray = camera_ray(pass.view, vec2(this_pixel()) + 0.5 + pass.view.jitter, seed);
+    const vec2 jitter = pass.view.jitter + stagger_of(uint(this_pixel().y), pass.stagger);
+    Ray ray = camera_ray(pass.view, vec2(this_pixel()) + 0.5 + jitter, seed);
     ray.flags |= pass.flags;
     pass.rays.at[tiled_index()] = inside(this_pixel(), pass.view.size) ? ray : SKIPPED_RAY;
 }

@@ -7,7 +7,12 @@ namespace dapple {
 namespace {
 
 /// Jittered frames add up to the pixel's own filter, so textures need only take the edge off the noise.
-constexpr float texture_footprint = 0.3F;
+constexpr float accumulated_footprint = 0.3F;
+
+/// In pixels of the rendered grid.
+float texture_footprint(const Sampling& sampling) {
+    return sampling.accumulates() ? accumulated_footprint * sampling.scale : 1;
+}
 
 /// As in the material model.
 constexpr float sharpest_roughness = 0.03F;
@@ -41,8 +46,10 @@ GBuffer render_gbuffer(const Context& frame, History<Guide>& guides, bool transp
     const auto flags_of = [&](int bounce) { return blends && bounce < bounces ? RAY_MEETS_BLENDED : 0; };
     const Size size{layer.width, layer.height * (bounces > 0 ? 2 : 1)};
     const std::size_t area = size.area();
-    guides.advance(graph, area);
+    const std::size_t capacity = frame.sampling.largest.area() * (size.height / layer.height);
+    guides.advance(graph, capacity);
     GBuffer gbuffer{.size = size,
+.capacity = capacity,
                     .guides = guides.current,
                     .previous_guides = guides.previous,
                     .slopes = graph.transient<uint>(area),
@@ -57,10 +64,14 @@ GBuffer render_gbuffer(const Context& frame, History<Guide>& guides, bool transp
     RayQueue queue{.rays = graph.transient<Ray>(gpu::tiled_count(layer)), .coherent = true};
     Buffer<Sightline> sightlines;
     graph.compute("visibility.aim", shaders::gbuffer_aim, layer,
-                  GBufferAim{write(queue.rays), frame.view, frame.moment, flags_of(0)});
+                  GBufferAim{write(queue.rays), frame.view, frame.moment, flags_of(0), frame.sampling.stagger});
 
     for (int bounce = 0; bounce <= bounces; ++bounce) {
-        const Buffer<Hit> hits = frame.tracer.closest(graph, bounce == 0 ? "visibility.trace" : "mirrors.trace", queue);
+        const Buffer<Hit> hits = frame.world.tracer->closest(graph, bounce == 0 ? "visibility.trace" : "mirrors.trace", queue);
+        if (bounce == 0 && frame.sampling.method == AntiAliasing::multisampled) {
+            gbuffer.camera_hits = hits;
+            gbuffer.camera_flags = flags_of(0);
+        }
         RayQueue next;
         Buffer<Sightline> next_sightlines;
         if (bounce < bounces) {
@@ -95,7 +106,8 @@ GBuffer render_gbuffer(const Context& frame, History<Guide>& guides, bool transp
                                      .bounce = static_cast<uint>(bounce),
                                      .next_flags = flags_of(bounce + 1),
                                      .first_moving = static_cast<uint>(frame.world.geometry.first_moving),
-                                     .texture_footprint = texture_footprint * frame.settings.scale});
+                                     .texture_footprint = texture_footprint(frame.sampling),
+.stagger = frame.sampling.stagger});
         queue = next;
         sightlines = next_sightlines;
     }

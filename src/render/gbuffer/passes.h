@@ -13,6 +13,7 @@ struct GBufferAim {
     View view;
     Moment moment;
     uint flags;
+    float stagger;
 };
 
 // A line of sight on its way through mirrors and glass.
@@ -64,6 +65,7 @@ struct GBufferResolve {
     uint next_flags;  // Added to those of the rays that go on
     uint first_moving;
     float texture_footprint;  // In pixels
+    float stagger;
 };
 
 SHARED_END

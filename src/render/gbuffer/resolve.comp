@@ -40,7 +40,7 @@ void reach_sky(Sightline line, Ray ray) {
 // that is left to chance, which comes after the split.
 vec3 choices_of(Sightline line) {
     const uint key = scramble(16u + pass.bounce, pass.moment.seed);
-    return pass.bounce == 1u ? screen_noise(ivec2(place_of(line) - pass.view.jitter), pass.moment.frame, key)
+    return pass.bounce == 1u ? screen_noise(ivec2(pixel_of(line)), pass.moment.frame, key)
                              : white_noise(scramble(line.target, scramble(pass.moment.frame, key)));
 }
 

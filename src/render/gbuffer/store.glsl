@@ -4,9 +4,13 @@ uint layer_area() {
     return pass.view.size.x * pass.view.size.y;
 }
 
-vec2 place_of(Sightline line) {
+uvec2 pixel_of(Sightline line) {
     const uint index = line.target % layer_area();
-    return vec2(index % pass.view.size.x, index / pass.view.size.x) + 0.5 + pass.view.jitter;
+    return uvec2(index % pass.view.size.x, index / pass.view.size.x);
+}
+
+vec2 place_of(Sightline line) {
+    return vec2(pixel_of(line)) + 0.5 + pass.view.jitter + stagger_of(pixel_of(line).y, pass.stagger);
 }
 
 // How far the point has come since the last frame, reversed.
@@ -56,7 +60,6 @@ vec3 forward_of(mat2x3 axes, vec3 direction) {
 // `axes` are the camera's right and down, as the line has carried them here.
 void store_surface(Sightline line, mat2x3 axes, HitSurface surface, Bsdf bsdf, vec3 wo, uint taken) {
     const uint index = line.target;
-    pass.guides.at[index] = Guide(1.0 / line.depth, packSnorm4x8(vec4(bsdf.normal, bsdf.roughness)));
     pass.points.at[index] = lifted_point(surface, bsdf.face);
     pass.views.at[index] = (pack_direction(wo) & ~(REFLECTION_TAKEN | REFRACTION_TAKEN | SEEN_INDIRECTLY)) | taken |
                            (FROM_CAMERA ? 0u : SEEN_INDIRECTLY);
@@ -67,9 +70,14 @@ void store_surface(Sightline line, mat2x3 axes, HitSurface surface, Bsdf bsdf, v
 
     const vec3 forward = forward_of(axes, -wo);
     const vec2 step = pixel_extent(pass.view, line.travelled) * dot(forward, -wo) * (bsdf.face * axes);
-    const vec2 slope = -step * line.flatness / (max(dot(bsdf.face, wo), 1e-3) * line.depth);
-    pass.slopes.at[index] = packHalf2x16(clamp(slope, -0.25, 0.25));
+    const vec2 slope = clamp(-step * line.flatness / (max(dot(bsdf.face, wo), 1e-3) * line.depth), -0.25, 0.25);
+    pass.slopes.at[index] = packHalf2x16(slope);
+
+    // Filters take the samples to lie on a regular grid, so a staggered one gives its plane's depth at the grid point.
+    const float to_grid = 1.0 - dot(slope, stagger_of(pixel_of(line).y, pass.stagger));
+    pass.guides.at[index] = Guide(to_grid / line.depth, packSnorm4x8(vec4(bsdf.normal, bsdf.roughness)));
 
     const vec3 back = step_back(surface) * line.flatness;
-    pass.motions.at[index] = motion_of(line, line.depth, line.shift + back * mat3(axes[0], axes[1], forward), 1.0);
+    const Motion motion = motion_of(line, line.depth, line.shift + back * mat3(axes[0], axes[1], forward), 1.0);
+    pass.motions.at[index] = Motion(motion.offset, motion.previous_inverse_depth * to_grid);
 }

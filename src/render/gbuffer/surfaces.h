@@ -28,6 +28,11 @@ const uint REFLECTION_TAKEN = 1u;
 const uint REFRACTION_TAKEN = 2u;
 const uint SEEN_INDIRECTLY = 0x10000u;
 
+// What a checkerboard adds to the jitter of a row's samples.
+SHARED_FUNCTION vec2 stagger_of(uint row, float stagger) {
+    return vec2((row & 1u) == 0u ? stagger : -stagger, 0.0f);
+}
+
 struct GBufferTable {
     IN(Guide) guides;
     IN(uint) slopes;  // Two half floats: the change in inverse depth per pixel, as a share of it

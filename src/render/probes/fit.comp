@@ -23,14 +23,15 @@ vec2 group_sum(vec2 value) {
 
 uint surveyed_ray(uint turn) {
     const float place = fract(float(gl_LocalInvocationIndex * RAYS_PER_THREAD + turn) * 0.618034);
-    return min(uint(place * float(pass.ray_count)), pass.ray_count - 1u);
+    return min(uint(place * float(pass.count.at[0])), max(pass.count.at[0], 1u) - 1u);
 }
 
 void main() {
+    const uint turns = pass.count.at[0] > 0u ? RAYS_PER_THREAD : 0u;
     // The centre lies ahead of the camera, by about the distance to the nearer surfaces: in a room that is close by,
     // and for a model seen from afar it is at the model.
     vec2 nearness = vec2(0.0);
-    for (uint turn = 0u; turn < RAYS_PER_THREAD; ++turn) {
+    for (uint turn = 0u; turn < turns; ++turn) {
         const Ray ray = pass.rays.at[surveyed_ray(turn)];
         if (ray.reach > 0.0) {
             const vec3 offset = ray.origin - pass.camera;
@@ -41,7 +42,7 @@ void main() {
     const vec3 center = pass.camera + pass.forward * (nearness.y > 0.0 ? max(nearness.x / nearness.y, 0.0) : 0.0);
 
     vec2 spread = vec2(0.0);
-    for (uint turn = 0u; turn < RAYS_PER_THREAD; ++turn) {
+    for (uint turn = 0u; turn < turns; ++turn) {
         const Ray ray = pass.rays.at[surveyed_ray(turn)];
         const Hit hit = pass.hits.at[surveyed_ray(turn)];
         if (ray.reach > 0.0) {

@@ -11,11 +11,11 @@ SHARED_BEGIN
 const uint PROBE_LIFETIME = 48u;
 
 struct ProbesFit {
+    IN(uint) count;
     IN(Ray) rays;
     IN(Hit) hits;
     OUT(ProbeGrid) grid;
     vec3 camera;
-    uint ray_count;
     vec3 forward;
     uint resolution;
     uint is_first;

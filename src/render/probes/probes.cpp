@@ -41,11 +41,11 @@ bool Probes::prepare(const Context& frame) {
 void Probes::fit(const Context& frame, const RayQueue& rays, const Buffer<Hit>& hits, bool is_first) {
     FrameGraph& graph = frame.graph;
     graph.compute("probes.schedule", shaders::probes_fit, Threads{1},
-                  ProbesFit{.rays = read(rays.rays),
+                  ProbesFit{.count = read(rays.count),
+.rays = read(rays.rays),
                             .hits = read(hits),
                             .grid = write(grid),
                             .camera = frame.view.origin,
-                            .ray_count = static_cast<uint>(rays.rays.count),
                             .forward = frame.view.axes[2],
                             .resolution = resolution,
                             .is_first = is_first ? 1U : 0U});

@@ -1,7 +1,8 @@
 #include "gpu/append.glsl"
-#include "gpu/pixel_pass.glsl"
+#include "gpu/list_pass.glsl"
 #include "render/gather/gather.glsl"
 #include "render/probes/probes.glsl"
+#include "render/rate/sources.glsl"
 #include "render/reflections/glossy.glsl"
 #include "render/reflections/passes.h"
 #include "shading/random.glsl"
@@ -15,19 +16,20 @@ float reach_of(Surface surface) {
     return pass.ray_length > 0.0 ? min(pass.ray_length * spacing / lobe, UNLIMITED_REACH) : UNLIMITED_REACH;
 }
 
-GlossyRay aim(Surface surface) {
+GlossyRay aim(ivec2 pixel) {
+    const Surface surface = surface_at(pass.surfaces, pixel);
     const Bsdf bsdf = surface.bsdf;
     const vec3 albedo = specular_albedo(bsdf, surface.wo);
     if (!is_glossy(bsdf, pass.glossy_roughness) || largest(albedo) <= 0.0) {
         return GlossyRay(uvec2(0u), ABSENT);
     }
-    const vec3 u = screen_noise(this_pixel(), pass.moment.frame, scramble(4u, pass.moment.seed));
+    const vec3 u = screen_noise(pixel, pass.moment.frame, scramble(4u, pass.moment.seed));
     const BsdfSample glossy = sample_specular(bsdf, surface.wo, u);
     if (largest(glossy.weight) <= 0.0 || (surface.refraction_taken && glossy.sharp && glossy.through_glass)) {
         return GlossyRay(uvec2(0u), ABSENT);
     }
     const uint slot = append_slot(pass.count);
-    const uint flags = gather_flags(scramble(tiled_index(), pass.moment.frame));
+    const uint flags = gather_flags(scramble(pixel_index(pixel, pass.surfaces.size), pass.moment.frame));
     pass.rays.at[slot] = leaving_ray(surface.lifted, bsdf.face, glossy.direction, reach_of(surface), flags);
     pass.origins.at[slot] =
         RayOrigin(glossy.sharp ? 0.0 : glossy.pdf, pack_direction(receiver_at(surface.lifted.xyz, bsdf).normal));
@@ -35,7 +37,7 @@ GlossyRay aim(Surface surface) {
 }
 
 void main() {
-    pass.pixels.at[tiled_index()] = has_surface(pass.surfaces, this_pixel())
-                                        ? aim(surface_at(pass.surfaces, this_pixel()))
-                                        : GlossyRay(uvec2(0u), ABSENT);
+    if (thread_index() < pass.sources.count.at[0]) {
+        pass.aimed.at[thread_index()] = aim(source_pixel(pass.sources, thread_index(), pass.surfaces.size));
+    }
 }

@@ -2,8 +2,7 @@
 #define DAPPLE_RENDER_REFLECTIONS_PASSES_H
 
 #include "render/gather/gathered.h"
-#include "render/gbuffer/surfaces.h"
-#include "render/view.h"
+#include "render/rate/passes.h"
 
 SHARED_BEGIN
 
@@ -15,11 +14,12 @@ BUFFER_OF(GlossyRay, 4);
 
 struct ReflectionsAim {
     GBufferTable surfaces;
+    SourceTable sources;
     IN(ProbeGrid) probe_grid;
     OUT(uint) count;
     OUT(Ray) rays;
     OUT(RayOrigin) origins;
-    OUT(GlossyRay) pixels;
+    OUT(GlossyRay) aimed;  // For each source
     Moment moment;
     float glossy_roughness;
     uint probe_resolution;
@@ -27,9 +27,10 @@ struct ReflectionsAim {
 };
 
 struct ReflectionsResolve {
+    SourceTable sources;
     GatheredTable gathered;
     IN(Hit) hits;
-    IN(GlossyRay) pixels;
+    IN(GlossyRay) aimed;
     IN(uvec2) bounce_light;
     IN(uvec2) highlights;  // May be null
     OUT(uvec2) specular;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/probes/probes.h"
+#include "render/rate/sources.h"
 #include "render/screen/screen.h"
 
 namespace dapple {
@@ -12,7 +13,7 @@ struct Reflections {
 
 /// One ray from each glossy surface, added in place to `rough`, along with the lights' highlights (which may be empty).
 /// `bounce_light` is the denoised diffuse light of the same surfaces.
-Reflections reflections(const Context& frame, const GBuffer& gbuffer, const ScreenLight& screen, const Probes& probes,
+Reflections reflections(const Context& frame, const GBuffer& gbuffer, const Sources& sources, const ScreenLight& screen, const Probes& probes,
                         const Signal& rough, const Signal& highlights, const Signal& bounce_light);
 
 }  // namespace dapple

@@ -15,7 +15,8 @@ void main() {
         light += unpack_light(pass.highlights.at[index]).rgb;
     }
     float distance = 0.0;
-    const GlossyRay ray = pass.pixels.at[tiled_index()];
+    const uint source = pass.sources.slots.at[index];
+    const GlossyRay ray = source == ABSENT ? GlossyRay(uvec2(0u), ABSENT) : pass.aimed.at[source];
     if (ray.slot != ABSENT) {
         const Arrival arrival = arrival_along(pass.gathered, ray.slot);
         light += unpack_light(ray.weight).rgb *

@@ -22,6 +22,16 @@ struct TemporalResolve {
     uint is_still;  // Neither the camera nor the scene has moved, so all of the history holds
 };
 
+struct TemporalExport {
+    IN(uvec2) color;
+    IN(Guide) guides;
+    IN(Motion) motions;
+    OUT(float) inverse_depth;
+    OUT(vec2) motion;
+    OUT(float) reactive;
+    uint count;
+};
+
 SHARED_END
 
 #endif

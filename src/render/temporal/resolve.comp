@@ -1,5 +1,6 @@
 // Accumulates jittered frames into output pixels, in linear light so that mean brightness is kept.
 #include "gpu/pixel_pass.glsl"
+#include "render/temporal/cubic.glsl"
 #include "render/temporal/passes.h"
 #include "shading/packing.glsl"
 
@@ -55,15 +56,6 @@ Neighbourhood survey(vec2 place, vec2 scale) {
         }
     }
     return around;
-}
-
-// Keys' cubic, for the four pixels around a place.
-vec4 cubic_weights(float t) {
-    const float a = -0.7;
-    const vec2 near = vec2(t, 1.0 - t);
-    const vec2 inner = ((a + 2.0) * near - (a + 3.0)) * near * near + 1.0;
-    const vec2 outer = a * near * near.yx * near.yx;
-    return vec4(outer.x, inner, outer.y);
 }
 
 // The colour and its weight. Square roots are resampled, so that a lamp neither bleeds nor rings into the dark around

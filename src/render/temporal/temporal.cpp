@@ -4,23 +4,6 @@
 #include "render_shaders.h"
 
 namespace dapple {
-namespace {
-
-float radical_inverse(uint index, uint base) {
-    double value = 0;
-    for (double digit = 1.0 / base; index > 0; index /= base, digit /= base) {
-        value += digit * (index % base);
-    }
-    return static_cast<float>(value);
-}
-
-}  // namespace
-
-vec2 jitter_of(uint frame) {
-    // Halton's points, shifted so that the first is the centre.
-    return glm::fract(vec2(radical_inverse(frame, 2), radical_inverse(frame, 3)) + 0.5F) - 0.5F + vec2(1.0F / 128, 0);
-}
-
 Picture Reconstructor::resolve(const Context& frame, const GBuffer& gbuffer, const Buffer<uvec2>& color, Size size) {
     FrameGraph& graph = frame.graph;
     const View& view = frame.view;

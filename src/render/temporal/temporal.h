@@ -5,9 +5,6 @@
 
 namespace dapple {
 
-/// From each pixel's centre to its ray in this frame. Successive frames cover the pixel evenly.
-vec2 jitter_of(uint frame);
-
 /// Anti-aliasing and upscaling: gathers the samples of many frames into the pixels of the output.
 class Reconstructor {
 public:

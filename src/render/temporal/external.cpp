@@ -1,0 +1,40 @@
+#include "render/temporal/external.h"
+
+#include <algorithm>
+
+#include "base/log.h"
+#include "render/spatial/spatial.h"
+#include "render/temporal/passes.h"
+#include "render_shaders.h"
+
+namespace dapple {
+
+Picture upscale_externally(const Context& frame, const Frame& request, const GBuffer& gbuffer,
+                           const Buffer<uvec2>& color, const Buffer<float>& exposure) {
+    FrameGraph& graph = frame.graph;
+    const Picture samples = sampled_picture(frame, gbuffer, color);
+    const std::size_t area = samples.size.area();
+    const Buffer<float> inverse_depth = graph.transient<float>(area);
+    const Buffer<vec2> motion = graph.transient<vec2>(area);
+    const Buffer<float> reactive = graph.transient<float>(area);
+    graph.compute("upscaler", shaders::temporal_export, Threads{area},
+                  TemporalExport{read(color), read(gbuffer.guides), read(gbuffer.motions), write(inverse_depth),
+                                 write(motion), write(reactive), static_cast<uint>(area)});
+
+    const RadianceImage result = request.upscaler({.color = {samples.size, graph.download<vec4, Float4>(samples.pixels)},
+                                                   .inverse_depth = graph.download(inverse_depth),
+                                                   .motion = graph.download<vec2, Float2>(motion),
+                                                   .reactive = graph.download(reactive),
+                                                   .jitter = {frame.view.jitter.x, frame.view.jitter.y},
+                                                   .exposure = exposure ? graph.download(exposure).front() : 1,
+                                                   .output = request.size,
+                                                   .cut = !gbuffer.previous_guides});
+    if (result.size != request.size || result.pixels.size() != request.size.area()) {
+        fail("the upscaler returned {} pixels as {}x{}, and the output is {}x{}", result.pixels.size(),
+             result.size.width, result.size.height, request.size.width, request.size.height);
+    }
+    const Buffer<Float4> pixels = graph.upload(result.pixels);
+    return {result.size, {pixels.range, pixels.count}};
+}
+
+}  // namespace dapple
