@@ -76,7 +76,25 @@ void add_camera_options(CLI::App& app, ShotOptions& shot) {
     CLI::Option* at = add(app, "--look-at", "X,Y,Z", "What it faces", into(camera.look_at, parse_point));
     from->needs(at)->excludes(chosen);
     at->needs(from);
-    add(app, "--fov", "DEG", "Vertical field of view", into(camera.vertical_fov, parse_angle, 0.001, 179));
+    CLI::Option* fov =
+        add(app, "--fov", "DEG", "Vertical field of view", into(camera.vertical_fov, parse_angle, 0.001, 179));
+    CLI::Option* shift =
+        add(app, "--shift", "X,Y", "Lens shift, right and up, in picture heights", into(camera.shift, parse_shift));
+    app.add_flag("--panorama", camera.panorama, "All directions, as an equirectangular picture")->excludes(fov, shift);
+    add(app, "--turntable", "SECONDS", "Circle --look-at, or the scene's middle, once in this time",
+        into(camera.turntable_seconds, parse_number, 0.001, latest_time));
+
+    // Each sets a number, and the setting that makes it count.
+    const auto enabling = [&shot](const std::string& key, const std::string& enabler) {
+        return [&changes = shot.settings.changes, key, enabler](const std::string& text) {
+            changes.push_back(parse_setting(enabler));
+            changes.push_back(parse_setting(key + "=" + text));
+        };
+    };
+    add(app, "--f-stop", "N", "Depth of field, through a lens at this f-stop",
+        enabling("camera.f_stop", "camera.depth_of_field=1"));
+    add(app, "--ev", "EV", "A fixed exposure, in place of metering",
+        enabling("camera.ev", "camera.auto_exposure=false"));
 }
 
 /// Returns the option that asks for a sequence.
@@ -117,9 +135,16 @@ void add_shorthand(CLI::App& app, SettingOptions& settings, const std::string& n
 
 void add_renderer_options(CLI::App& app, ShotOptions& shot) {
     add_setting_options(app, shot.settings);
-    for (const std::string key : {"mode", "scale", "seed", "tracer"}) {
+    for (const std::string key : {"mode", "seed", "tracer"}) {
         add_shorthand(app, shot.settings, "--" + key, key);
     }
+    add(app, "--scale", "S|auto", "Render at S times the output's size per axis, and upscale. Default: 1",
+        [&changes = shot.settings.changes](const std::string& text) {
+            changes.emplace_back("resolution.auto", text == "auto" ? "true" : "false");
+            if (text != "auto") {
+                changes.push_back(parse_setting("scale=" + text));
+            }
+        });
     add_shorthand(app, shot.settings, "--samples", "reference.samples");
     add(app, "--device", "auto|gpu|cpu|INDEX", "'dapple devices' lists them. Default: auto, which prefers a GPU",
         into(shot.device.device, parse_device));

@@ -31,6 +31,9 @@ struct CameraOptions {
     std::optional<Double3> look_from;
     std::optional<Double3> look_at;
     std::optional<double> vertical_fov;  ///< Radians
+    std::optional<Float2> shift;
+    bool panorama = false;
+    std::optional<double> turntable_seconds;
 };
 
 struct Sky {};

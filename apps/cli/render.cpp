@@ -63,7 +63,11 @@ void run(const RenderCommand& command) {
     const Stopwatch stopwatch;
     const FrameRange frames = frames_of(command.shot);
     const ImageKind kind = checked_output(command, frames);
-    Shot shot(command.shot);
+    ShotOptions options = command.shot;
+    if (kind == ImageKind::radiance) {
+        options.settings.changes.emplace_back("camera.reference_shutter", "false");  // These files hold no motion blur
+    }
+    Shot shot(std::move(options));
 
     PictureWriter writer;
     const auto save = [&](std::int64_t number) {

@@ -87,7 +87,8 @@ std::variant<Index, Viewpoint> choose_camera(const Scene& scene, const ShotOptio
     if (const std::vector<Index> nodes = camera_nodes(scene); !nodes.empty()) {
         return nodes.front();
     }
-    return framing_viewpoint(scene, time, options.size);
+    return wanted.turntable_seconds ? framing_turntable(scene, time, options.size).start
+                                    : framing_viewpoint(scene, time, options.size);
 }
 
 Renderer open_device(DeviceOptions options) {
@@ -123,6 +124,10 @@ Shot::Shot(ShotOptions shot_options)
       chosen_settings(resolve_settings(options.settings, *scene)),
       camera(choose_camera(*scene, options, start_time())),
       device_renderer(open_device(options.device)) {
+    if (options.camera.turntable_seconds) {
+        turntable_center =
+            options.camera.look_at.value_or(framing_turntable(*scene, start_time(), options.size).center);
+    }
     device_renderer.set_scene(scene, chosen_settings);
 }
 
@@ -138,18 +143,28 @@ double Shot::time_of(std::int64_t frame_number) const {
     return static_cast<double>(frame_number) / options.frames_per_second;
 }
 
-Frame Shot::frame_at(double time) const {
+Viewpoint Shot::viewpoint_at(double time) const {
     const Index* node = std::get_if<Index>(&camera);
     Viewpoint viewpoint = node != nullptr ? viewpoint_of(*scene, *node, time) : std::get<Viewpoint>(camera);
     if (options.camera.vertical_fov) {
         viewpoint.camera.projection = Projection::perspective;
         viewpoint.camera.vertical_fov = *options.camera.vertical_fov;
     }
+    if (options.camera.panorama) {
+        viewpoint.camera.projection = Projection::panorama;
+    }
+    viewpoint.camera.shift = options.camera.shift.value_or(viewpoint.camera.shift);
+    const std::optional<double>& seconds = options.camera.turntable_seconds;
+    return seconds ? viewpoint_of(Turntable{viewpoint, turntable_center, *seconds}, time) : viewpoint;
+}
+
+Frame Shot::frame_at(double time) const {
     return {.size = options.size,
-            .viewpoint = viewpoint,
+            .viewpoint = viewpoint_at(time),
             .time = time,
             .background = options.background,
-            .interval = 1 / options.frames_per_second};
+            .interval = 1 / options.frames_per_second,
+            .camera_path = [this](double moment) { return viewpoint_at(moment); }};
 }
 
 void Shot::settle(const Progress& frames_done) {

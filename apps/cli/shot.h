@@ -40,10 +40,13 @@ public:
     Renderer& renderer() { return device_renderer; }
 
 private:
+    [[nodiscard]] Viewpoint viewpoint_at(double time) const;
+
     ShotOptions options;
     std::shared_ptr<const Scene> scene;
     Settings chosen_settings;
     std::variant<Index, Viewpoint> camera;  ///< A node that may move, or a fixed view
+    Double3 turntable_center{0, 0, 0};
     Renderer device_renderer;
 };
 

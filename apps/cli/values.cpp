@@ -75,6 +75,10 @@ Double3 parse_point(std::string_view text) {
     return parse_list<double, 3>(text, ",", -largest_magnitude, largest_magnitude, "X,Y,Z");
 }
 
+Float2 parse_shift(std::string_view text) {
+    return parse_list<float, 2>(text, ",", -100, 100, "X,Y, each from -100 to 100");
+}
+
 FrameRange parse_frames(std::string_view text) {
     const std::string expected = fmt::format("FIRST:LAST, in order, from 0 to {}", last_frame_number);
     const auto [first, last] = parse_list<std::int64_t, 2>(text, ":", 0, last_frame_number, expected);

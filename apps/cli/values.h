@@ -18,6 +18,7 @@ double parse_angle(std::string_view text, double least, double most);
 
 Size parse_size(std::string_view text);
 Double3 parse_point(std::string_view text);
+Float2 parse_shift(std::string_view text);
 FrameRange parse_frames(std::string_view text);
 Background parse_background(std::string_view text);
 EnvironmentSource parse_environment(std::string_view text);

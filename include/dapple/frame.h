@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 
 #include "dapple/scene.h"
@@ -26,6 +27,9 @@ struct Frame {
     std::function<Viewpoint(double)> camera_path;
     /// Stands in for the temporal reconstructor, whatever `aa.method` says. The camera's effects act on its result.
     Upscaler upscaler;
+    /// Laid over the displayed picture after all effects. It must have the frame's size, and is uploaded again only
+    /// when the pointer changes.
+    std::shared_ptr<const DisplayImage> overlay;
 };
 
 /// Called now and then during a long frame with the share that is done. It may throw to abandon the frame.

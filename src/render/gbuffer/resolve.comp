@@ -47,7 +47,7 @@ vec3 choices_of(Sightline line) {
 void main() {
     const uint index = thread_index();
     Sightline line;
-    mat2x3 axes = mat2x3(pass.view.axes);
+    mat2x3 axes;
     if (FROM_CAMERA) {
         const ivec2 pixel = tiled_pixel(index, pass.view.size);
         if (!inside(pixel, pass.view.size)) {
@@ -56,6 +56,7 @@ void main() {
         const float near = pass.view.near;
         line = Sightline(vec3(1.0), pixel_index(pixel, pass.view.size), 0u, 0u, near, near, 1.0, IN_AIR, 1u, vec3(0.0),
                          0u);
+        axes = mat2x3(pass.view.axes * axes_at(pass.view, place_of(line)));
         pass.emission.at[line.target] = uvec2(0u);
         if (IS_SET(pass.coverage)) {
             pass.coverage.at[line.target] = pack_light(vec3(1.0));
@@ -86,7 +87,7 @@ void main() {
     line.depth = max(line.depth + hit.distance * depth_per_metre * line.flatness, 1e-20);
 
     const vec3 wo = -ray.direction;
-    const vec2 footprint = pixel_extent(pass.view, line.travelled) * pass.texture_footprint;
+    const vec2 footprint = pixel_extent(pass.view, place_of(line), line.travelled) * pass.texture_footprint;
     const HitSurface surface =
         hit_surface(pass.world.geometry, ray, hit, mat2x3(axes[0] * footprint.x, axes[1] * footprint.y));
     const Bsdf bsdf = bsdf_among(pass.world.materials, surface.point, wo, line.media);

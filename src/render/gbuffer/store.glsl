@@ -30,7 +30,7 @@ vec3 step_back(HitSurface surface) {
     return (earlier - geometry.instances.at[instance].world_from_mesh) * vec4(point_now, 1.0) + mat3(earlier) * bend;
 }
 
-// `shift` is the image's own step back, in the camera's axes. The sky has no `parallax`.
+// `shift` is the image's own step back, in the picture's axes there. The sky has no `parallax`.
 Motion motion_of(Sightline line, float depth, vec3 shift, float parallax) {
     const View view = pass.view;
     const View before = pass.previous_view;
@@ -38,7 +38,8 @@ Motion motion_of(Sightline line, float depth, vec3 shift, float parallax) {
     if (shift == vec3(0.0) && shows_the_same(view, before)) {
         return Motion(vec2(0.0), parallax / depth);
     }
-    const vec3 offset = view.axes * (unproject(view, place, depth) + shift) + (view.origin - before.origin) * parallax;
+    const vec3 seen = unproject(view, place, depth) + axes_at(view, place) * shift;
+    const vec3 offset = view.axes * seen + (view.origin - before.origin) * parallax;
     const vec3 earlier = offset * before.axes;
     const float earlier_depth = depth_of(before, earlier);
     const vec2 earlier_place = project(before, earlier) * (vec2(view.size) / vec2(before.size));
@@ -69,7 +70,7 @@ void store_surface(Sightline line, mat2x3 axes, HitSurface surface, Bsdf bsdf, v
     }
 
     const vec3 forward = forward_of(axes, -wo);
-    const vec2 step = pixel_extent(pass.view, line.travelled) * dot(forward, -wo) * (bsdf.face * axes);
+    const vec2 step = pixel_extent(pass.view, place_of(line), line.travelled) * dot(forward, -wo) * (bsdf.face * axes);
     const vec2 slope = clamp(-step * line.flatness / (max(dot(bsdf.face, wo), 1e-3) * line.depth), -0.25, 0.25);
     pass.slopes.at[index] = packHalf2x16(slope);
 

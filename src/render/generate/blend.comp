@@ -2,6 +2,7 @@
 #include "gpu/pixel_pass.glsl"
 #include "render/generate/passes.h"
 #include "render/temporal/cubic.glsl"
+#include "render/view.glsl"
 
 PARAMETERS(GenerateBlend);
 
@@ -9,13 +10,13 @@ PARAMETERS(GenerateBlend);
 const float HIDING_RATIO = 1.05;
 
 uint claim_at(ivec2 pixel) {
-    return inside(pixel, pass.rendered) ? pass.claims.at[pixel_index(pixel, pass.rendered)] : 0u;
+    return inside(pixel, pass.view.size) ? pass.claims.at[pixel_index(pixel, pass.view.size)] : 0u;
 }
 
 uint claimant(ivec2 pixel) {
     const uint claim = claim_at(pixel);
     const uvec2 bits = uvec2(claim, claim >> CLAIM_OFFSET_BITS) & ((1u << CLAIM_OFFSET_BITS) - 1u);
-    return pixel_index(claim == 0u ? pixel : pixel + ivec2(bits) - CLAIM_REACH, pass.rendered);
+    return pixel_index(claim == 0u ? pixel : pixel + ivec2(bits) - CLAIM_REACH, pass.view.size);
 }
 
 // What nothing claims is hidden in the later frame, so it most likely belongs to the farthest surface around it.
@@ -74,12 +75,12 @@ void main() {
         return;
     }
     const vec2 place = vec2(this_pixel()) + 0.5;
-    const vec2 scale = vec2(pass.rendered) / vec2(pass.size);
-    const ivec2 cell = clamp_pixel(ivec2(place * scale), pass.rendered);
+    const vec2 scale = vec2(pass.view.size) / vec2(pass.size);
+    const ivec2 cell = clamp_pixel(ivec2(place * scale), pass.view.size);
     const bool is_claimed = claim_at(cell) != 0u;
     const uint source = claimant(is_claimed ? cell : farthest_around(cell));
     const Motion motion = pass.motions.at[source];
-    const vec2 back = 0.5 * motion.offset / scale;
+    const vec2 back = 0.5 * shortest_way(pass.view, motion.offset) / scale;
 
     const bool in_later = is_claimed && inside(ivec2(floor(place - back)), pass.size);
     const bool in_earlier = shows(pass.earlier_guides, pass.earlier_rendered, place + back, motion.previous_inverse_depth);

@@ -16,13 +16,13 @@ Picture picture_between(FrameGraph& graph, const Picture& earlier, const Picture
     const Size rendered{geometry.view.size.x, geometry.view.size.y};
     const Buffer<uint> claims = graph.filled<uint>(rendered.area());
     graph.compute(name, shaders::generate_claim, rendered,
-                  GenerateClaim{read(geometry.guides), read(geometry.motions), write(claims), geometry.view.size});
+                  GenerateClaim{read(geometry.guides), read(geometry.motions), write(claims), geometry.view});
 
     Picture between{later.size, graph.transient<vec4>(later.size.area()), geometry};
     graph.compute(name, shaders::generate_blend, later.size,
                   GenerateBlend{read(claims), read(geometry.guides), read(geometry.motions),
                                 read(earlier.geometry.guides), read(earlier.pixels), read(later.pixels),
-                                write(between.pixels), geometry.view.size, earlier.geometry.view.size, to_glm(later.size)});
+                                write(between.pixels), geometry.view, earlier.geometry.view.size, to_glm(later.size)});
     return between;
 }
 

@@ -2,6 +2,7 @@
 #define DAPPLE_RENDER_GENERATE_PASSES_H
 
 #include "render/gbuffer/surfaces.h"
+#include "render/view.h"
 
 SHARED_BEGIN
 
@@ -14,7 +15,7 @@ struct GenerateClaim {
     IN(Guide) guides;
     IN(Motion) motions;
     OUT(uint) claims;
-    uvec2 size;
+    View view;
 };
 
 struct GenerateBlend {
@@ -25,7 +26,7 @@ struct GenerateBlend {
     IN(vec4) earlier;
     IN(vec4) later;
     OUT(vec4) between;
-    uvec2 rendered;
+    View view;
     uvec2 earlier_rendered;
     uvec2 size;
 };

@@ -1,13 +1,13 @@
 // Decides which pixels send rays, and whose rays the others borrow.
 #include "gpu/pixel_pass.glsl"
 #include "render/rate/passes.h"
+#include "shading/hit.glsl"
 #include "shading/random.glsl"
-#include "shading/sampling.glsl"
 
 PARAMETERS(RateChoose);
 
 // A neighbour's reflection ray would blur the image in anything smoother.
-const float SHARP_ROUGHNESS = 0.15;
+const float LEAST_SHARED_ROUGHNESS = 0.15;
 
 // A history that is trusted for no longer than this is new, or was borrowed itself.
 const uint YOUNG_FRAMES = 3u;
@@ -57,7 +57,7 @@ uint donor_of(ivec2 pixel, uint index, uint tile) {
         return like_source(pixel, index, guide);
     }
     const bool may_borrow = pass.rates.at[tile] > 1u && pass.ancestors.at[index].most_frames > YOUNG_FRAMES &&
-                            unpackSnorm4x8(guide.normal).w >= SHARP_ROUGHNESS;
+                            unpackSnorm4x8(guide.normal).w >= LEAST_SHARED_ROUGHNESS;
     const uint donor = may_borrow ? like_source(pixel, index, guide) : ABSENT;
     return donor == ABSENT ? index : donor;
 }

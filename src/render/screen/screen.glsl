@@ -54,7 +54,7 @@ uint march(ScreenTable screen, Ray ray, float range, uint steps, float dither) {
         if (found.behind > 0.0) {
             const vec3 normal = normal_on_screen(screen, found.index);
             const float approach = -dot(normal, ray.direction);
-            const float sunk = found.behind * depth * abs(dot(normal, screen.view.axes[2]));
+            const float sunk = found.behind * depth * abs(dot(normal, forward_at(screen.view, ray.origin)));
             return approach > 0.2 && sunk < stride * approach && found.behind * depth < 2.0 * stride ? found.index
                                                                                                      : ABSENT;
         }

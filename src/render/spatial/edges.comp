@@ -1,7 +1,7 @@
 // Marks the borders between pixels that differ enough to show a step (after Jimenez et al. 2012, SMAA).
 #include "gpu/pixel_pass.glsl"
 #include "render/spatial/passes.h"
-#include "shading/sampling.glsl"
+#include "shading/hit.glsl"
 
 PARAMETERS(SpatialEdges);
 

@@ -49,9 +49,11 @@ vec4 shade(Ray ray, Hit hit) {
         return vec4(VARIANT == COMPOSE_OCCLUSION ? vec3(1.0) : sky, pass.transparent == 0u);
     }
     const vec3 wo = -ray.direction;
-    const vec2 footprint = pixel_extent(pass.view, hit.distance);
+    const vec2 place = vec2(this_pixel()) + 0.5;
+    const vec2 footprint = pixel_extent(pass.view, place, hit.distance);
+    const mat3 axes = pass.view.axes * axes_at(pass.view, place);
     const HitSurface surface = hit_surface(pass.world.geometry, ray, hit,
-                                           mat2x3(pass.view.axes[0] * footprint.x, pass.view.axes[1] * footprint.y));
+                                           mat2x3(axes[0] * footprint.x, axes[1] * footprint.y));
     const Bsdf bsdf = bsdf_among(pass.world.materials, surface.point, wo, IN_AIR);
     const Neighbour lender = most_alike(hit, bsdf.normal);
     if (lender.shows_more || VARIANT == COMPOSE_OCCLUSION) {

@@ -1,7 +1,7 @@
 #include "gpu/list_pass.glsl"
 #include "render/temporal/passes.h"
+#include "shading/hit.glsl"
 #include "shading/packing.glsl"
-#include "shading/sampling.glsl"
 
 PARAMETERS(TemporalExport);
 
