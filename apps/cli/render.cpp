@@ -70,11 +70,11 @@ void run(const RenderCommand& command) {
     Shot shot(std::move(options));
 
     PictureWriter writer;
-    const auto save = [&](std::int64_t number) {
+    const auto save = [&](std::int64_t number, PictureKind picture = PictureKind::frame) {
         if (kind == ImageKind::radiance) {
-            writer.write(numbered(command.output, number), shot.renderer().radiance());
+            writer.write(numbered(command.output, number), shot.renderer().radiance(picture));
         } else {
-            writer.write(numbered(command.output, number), shot.renderer().display());
+            writer.write(numbered(command.output, number), shot.renderer().display(picture));
         }
     };
 
@@ -82,10 +82,17 @@ void run(const RenderCommand& command) {
     const auto total = static_cast<double>(shot.settling_frames() + frames.last - frames.first);
     shot.settle([&](double done) { bar.show(done / total); });
     save(frames.first);
+    const bool generates = shot.settings().frame_generation && shot.settings().mode == Mode::realtime;
     for (std::int64_t number = frames.first + 1; number <= frames.last; ++number) {
+        const bool skips = generates && number < frames.last;
+        number += skips ? 1 : 0;
         const double done = total - static_cast<double>(frames.last - number + 1);
-        shot.renderer().render(shot.frame_at(shot.time_of(number)), shot.settings(),
-                               [&](double share) { bar.show((done + share) / total); });
+        Frame frame = shot.frame_at(shot.time_of(number));
+        frame.interval *= skips ? 2 : 1;
+        shot.renderer().render(frame, shot.settings(), [&](double share) { bar.show((done + share) / total); });
+        if (skips) {
+            save(number - 1, PictureKind::between);
+        }
         save(number);
         bar.show((done + 1) / total);
     }

@@ -34,6 +34,7 @@ enum class Drawn {
 enum class PictureKind {
     frame,      ///< From render()
     reference,  ///< From converge()
+    between,    ///< Half way from the frame before to the last one, while `frame_generation` is on
 };
 
 /// Renders one scene on one device. Use it from one thread at a time.

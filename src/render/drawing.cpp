@@ -3,13 +3,13 @@
 
 namespace dapple {
 
-void Drawing::draw(FrameGraph& graph, const Worlds& worlds, const Frame& request, const Settings& settings, bool changed,
-                  const Progress& progress) {
+void Drawing::draw(FrameGraph& graph, const Worlds& worlds, const Frame& request, const Settings& settings,
+                   bool changed, const Progress& progress) {
     const ScopeEnd timed = graph.time_task("list passes");
     const double seconds = request.cut || !last ? 0 : request.time - last->frame.time;
     last = {request, settings};
     last_seen = request;
-    frame = {};
+    frame = between = {};
     if (request.cut || settings.mode == Mode::reference) {
         realtime.reset();
     }
@@ -19,15 +19,20 @@ void Drawing::draw(FrameGraph& graph, const Worlds& worlds, const Frame& request
     } else {
         graph.set_features(worlds.features());
         frame.linear = (realtime ? *realtime : realtime.emplace())
-                           .render(graph, *worlds.detailed, *worlds.coarse, request, settings, changed);
+                           .render(graph, *worlds.detailed, *worlds.coarse, request, settings, changed,
+                                   request.upscaler ? display.exposure(graph) : Buffer<float>());
     }
     const ScopeEnd plain = graph.without_features();
     frame.linear = display.defocus(graph, frame.linear, request, settings);
     frame.developed = display.develop(graph, frame.linear, request, settings, seconds);
+    if (realtime && realtime->between().pixels) {
+        between.linear = display.defocus(graph, realtime->between(), request, settings);
+        between.developed = display.develop_beside(graph, between.linear, request, settings);
+    }
 }
 
 double Drawing::converge(FrameGraph& graph, const Worlds& worlds, const Frame& request, const Settings& settings,
-                        bool changed, double samples) {
+                         bool changed, double samples) {
     const ScopeEnd timed = graph.time_task("list passes");
     last_seen = request;
     reference = {};
@@ -44,7 +49,15 @@ double Drawing::converge(FrameGraph& graph, const Worlds& worlds, const Frame& r
 }
 
 const FinishedPicture& Drawing::picture(PictureKind kind) const {
-    return kind == PictureKind::reference ? reference : frame;
+    switch (kind) {
+        case PictureKind::reference:
+            return reference;
+        case PictureKind::between:
+            return between;
+        case PictureKind::frame:
+            break;
+    }
+    return frame;
 }
 
 }  // namespace dapple

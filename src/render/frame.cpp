@@ -65,8 +65,8 @@ Context RealtimeFrame::begin(FrameGraph& graph, DeviceScene& world, const Frame&
         screen = {.layout = layout};
         previous_view = view;
     }
-    if (frames > 0 && (changed || of_light(settings) != of_light(previous_settings) || view.flags != previous_view.flags ||
-                       view.background != previous_view.background)) {
+    if (frames > 0 && (changed || of_light(settings) != of_light(previous_settings) ||
+                       view.flags != previous_view.flags || view.background != previous_view.background)) {
         changing_until = frames + settling_frames;
     }
     previous_settings = settings;
@@ -104,7 +104,8 @@ Lighting RealtimeFrame::light(const Context& frame, const CoarseWorld& coarse, c
                 screen_light(frame, gbuffer, lighting.sun_visibility, lighting.direct, ancestors, earlier);
             const Context gathering = coarse.context(frame);
             const GBuffer seated = coarse.seat(frame, gbuffer);
-            const BounceLight bounce = bounce_light(gathering, seated, sources, on_screen, probes, ancestors, earlier.light);
+            const BounceLight bounce =
+                bounce_light(gathering, seated, sources, on_screen, probes, ancestors, earlier.light);
             lighting.bounce = denoise(screen.bounce, bounce.diffuse, bounce_style);
             if (bounce.specular) {
                 const Reflections glossy = reflections(gathering, seated, sources, on_screen, probes, bounce.specular,

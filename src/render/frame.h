@@ -49,7 +49,8 @@ private:
     float choose_scale(FrameGraph& graph, Size output, const Settings& settings);
     Context begin(FrameGraph& graph, DeviceScene& world, const Frame& frame, const Settings& settings, bool changed);
     Lighting light(const Context& frame, const CoarseWorld& coarse, const GBuffer& gbuffer);
-    Picture reconstruct(const Context& frame, Size size, const GBuffer& gbuffer, const Lighting& lighting, const Buffer<uvec2>& color);
+    Picture reconstruct(const Context& frame, Size size, const GBuffer& gbuffer, const Lighting& lighting,
+                        const Buffer<uvec2>& color);
 
     Screen screen;
     Probes probes;

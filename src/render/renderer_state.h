@@ -35,6 +35,7 @@ struct Drawing {
     std::optional<RealtimeFrame> realtime;
     Display display;
     FinishedPicture frame;
+    FinishedPicture between;
 
     Convergence convergence;
     Display reference_display;

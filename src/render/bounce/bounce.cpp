@@ -7,8 +7,9 @@
 
 namespace dapple {
 
-BounceLight bounce_light(const Context& frame, const GBuffer& gbuffer, const Sources& all_sources, const ScreenLight& screen, Probes& probes,
-                         const Buffer<Ancestor>& ancestors, const Signal& earlier_light) {
+BounceLight bounce_light(const Context& frame, const GBuffer& gbuffer, const Sources& all_sources,
+                         const ScreenLight& screen, Probes& probes, const Buffer<Ancestor>& ancestors,
+                         const Signal& earlier_light) {
     FrameGraph& graph = frame.graph;
     const Settings& settings = frame.settings;
     const bool is_half = settings.gi_resolution == Resolution::half;
@@ -21,13 +22,13 @@ BounceLight bounce_light(const Context& frame, const GBuffer& gbuffer, const Sou
     graph.compute("bounce.aim", {shaders::bounce_aim, marched ? BOUNCE_MARCHES : 0}, Threads{queue.rays.count},
                   BounceAim{.surfaces = read(gbuffer),
                             .sources = read(sources),
-.screen = read(screen),
+                            .screen = read(screen),
                             .probe_grid = read(probes).grid,
                             .rays = write(queue.rays),
                             .marched = write(marched),
                             .moment = frame.moment,
-.rays_per_source = rays_per_source,
-.cell_shift = is_half ? 1U : 0U,
+                            .rays_per_source = rays_per_source,
+                            .cell_shift = is_half ? 1U : 0U,
                             .probe_resolution = static_cast<uint>(settings.probe_resolution),
                             .ray_length = is_first ? 0 : settings.gi_ray_length,
                             .march_steps = static_cast<uint>(settings.march_steps)});
@@ -39,9 +40,9 @@ BounceLight bounce_light(const Context& frame, const GBuffer& gbuffer, const Sou
         BounceLight light{graph.transient<uvec2>(area),
                           (graph.features() & SPECULAR) != 0 ? graph.transient<uvec2>(area) : Signal()};
         graph.compute("bounce.resolve", shaders::bounce_resolve, gbuffer.size,
-                      BounceResolve{read(gbuffer), read(sources), read(gathered), read(queue.rays), read(marched), read(screen.pixels),
-                                    read(ancestors), read(earlier_light), write(light.diffuse), write(light.specular),
-                                    rays_per_source, settings.glossy_roughness});
+                      BounceResolve{read(gbuffer), read(sources), read(gathered), read(queue.rays), read(marched),
+                                    read(screen.pixels), read(ancestors), read(earlier_light), write(light.diffuse),
+                                    write(light.specular), rays_per_source, settings.glossy_roughness});
         return light;
     };
     probes.fit(frame, queue, hits, is_first);

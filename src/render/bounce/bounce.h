@@ -14,7 +14,8 @@ struct BounceLight {
 
 /// Diffuse rays: across the screen, on through the world, and into the probes, which this also fits and updates.
 /// `earlier_light` is the last frame's diffuse result, found through the ancestors; it may be empty.
-BounceLight bounce_light(const Context& frame, const GBuffer& gbuffer, const Sources& all_sources, const ScreenLight& screen, Probes& probes,
-                         const Buffer<Ancestor>& ancestors, const Signal& earlier_light);
+BounceLight bounce_light(const Context& frame, const GBuffer& gbuffer, const Sources& all_sources,
+                         const ScreenLight& screen, Probes& probes, const Buffer<Ancestor>& ancestors,
+                         const Signal& earlier_light);
 
 }  // namespace dapple

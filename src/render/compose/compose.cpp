@@ -29,8 +29,9 @@ LightingTable read(const Lighting& lighting, const DeviceScene& world) {
 Buffer<uvec2> compose(const Context& frame, const GBuffer& gbuffer, const Lighting& lighting) {
     const Size size{frame.view.size.x, frame.view.size.y};
     Buffer<uvec2> color = frame.graph.transient<uvec2>(size.area());
-    frame.graph.compute("compose", {shaders::compose_layers, parts_of(frame.settings.view)}, size,
-                        Compose{read(gbuffer), read(lighting, frame.world), write(color), write(gbuffer.motions), frame.view.size});
+    frame.graph.compute(
+        "compose", {shaders::compose_layers, parts_of(frame.settings.view)}, size,
+        Compose{read(gbuffer), read(lighting, frame.world), write(color), write(gbuffer.motions), frame.view.size});
     return color;
 }
 

@@ -14,7 +14,8 @@ void main() {
     }
     const uint first = pixel_index(this_pixel(), pass.size);
     if (shows(COMPOSE_OCCLUSION)) {
-        pass.color.at[first] = has_surface(pass.surfaces, this_pixel()) ? pass.lighting.bounce.at[first] : pack_light(vec3(1.0));
+        pass.color.at[first] =
+            has_surface(pass.surfaces, this_pixel()) ? pass.lighting.bounce.at[first] : pack_light(vec3(1.0));
         return;
     }
     vec3 color = vec3(0.0);
@@ -25,7 +26,8 @@ void main() {
         if (has_surface(pass.surfaces, pixel)) {
             const Surface surface = surface_at(pass.surfaces, pixel);
             const vec3 light = reflected_light(pass.lighting, index, surface.bsdf, surface.wo);
-            last += IS_SET(pass.surfaces.throughputs) ? light * unpack_reflectance(pass.surfaces.throughputs.at[index]) : light;
+            last += IS_SET(pass.surfaces.throughputs) ? light * unpack_reflectance(pass.surfaces.throughputs.at[index])
+                                                      : light;
         }
         color += last;
     }

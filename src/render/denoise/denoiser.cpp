@@ -39,8 +39,7 @@ Signal Denoiser::denoise(const Context& frame, const GBuffer& gbuffer, const Buf
     trend.advance(graph, gbuffer.capacity);
     graph.prepare(shaders::denoise_sum_tiles);
     graph.prepare(shaders::denoise_find_changes);
-    const Buffer<float> changes =
-        frame.changing && light.previous ? find_changes(graph, style.name) : Buffer<float>();
+    const Buffer<float> changes = frame.changing && light.previous ? find_changes(graph, style.name) : Buffer<float>();
 
     Signal estimate = graph.transient<uvec2>(area);
     graph.compute(style.name, shaders::denoise_accumulate, gbuffer.size,
@@ -54,7 +53,7 @@ Signal Denoiser::denoise(const Context& frame, const GBuffer& gbuffer, const Buf
                                     .trend = write(trend.current),
                                     .estimate = write(estimate),
                                     .previous_size = to_glm(std::exchange(size, gbuffer.size)),
-.most_frames = std::max(style.most_frames * frame.settings.denoiser_history, 1.0F),
+                                    .most_frames = std::max(style.most_frames * frame.settings.denoiser_history, 1.0F),
                                     .least_variance = style.least_variance,
                                     .frame = frame.moment.frame});
 

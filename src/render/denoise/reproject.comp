@@ -107,7 +107,8 @@ void main() {
         const vec2 place = (vec2(pixel.x, uint(pixel.y) % pass.view.size.y) + 0.5 + motion.offset) * shrinkage() - 0.5;
         const int layer_top = int(layer * pass.previous_view.size.y);
         const Sought sought = Sought(place + vec2(0.0, layer_top), motion.previous_inverse_depth,
-                                     unpackHalf2x16(pass.surfaces.slopes.at[index]) / shrinkage(), unpackSnorm4x8(guide.normal).xyz, layer_top);
+                                     unpackHalf2x16(pass.surfaces.slopes.at[index]) / shrinkage(),
+                                     unpackSnorm4x8(guide.normal).xyz, layer_top);
         if (sought.inverse_depth > 0.0) {
             ancestor =
                 find(sought, sought.place + (VARIANT == DENOISE_GLOSSY ? image_parallax(pixel, guide) : vec2(0.0)));

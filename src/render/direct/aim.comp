@@ -50,7 +50,9 @@ void main() {
             kept_worth = worth;
         }
     }
-    pass.rays.at[slot] = sum > 0.0 ? leaving_ray(surface.lifted, surface.bsdf.face, kept.light.direction, kept.light.reach, MASK_ALL) : SKIPPED_RAY;
+    pass.rays.at[slot] =
+        sum > 0.0 ? leaving_ray(surface.lifted, surface.bsdf.face, kept.light.direction, kept.light.reach, MASK_ALL)
+                  : SKIPPED_RAY;
     const float scale = sum / (kept_worth * float(pass.candidates));
     pass.diffuse.at[slot] = pack_light(kept.diffuse * scale);
     if (HAS(SPECULAR)) {

@@ -16,7 +16,8 @@ DirectLight direct_light(const Context& frame, const GBuffer& gbuffer, const Sou
     }
     const std::size_t area = gbuffer.size.area();
     const auto new_light = [&] {
-        return DirectLight{graph.transient<uvec2>(area), (graph.features() & SPECULAR) != 0 ? graph.transient<uvec2>(area) : Signal()};
+        return DirectLight{graph.transient<uvec2>(area),
+                           (graph.features() & SPECULAR) != 0 ? graph.transient<uvec2>(area) : Signal()};
     };
     const DirectLight unshadowed = new_light();
     const RayQueue queue{graph.transient<Ray>(area), sources.count};
@@ -24,7 +25,7 @@ DirectLight direct_light(const Context& frame, const GBuffer& gbuffer, const Sou
                   DirectAim{.world = read(frame.world),
                             .surfaces = read(gbuffer),
                             .sources = read(sources),
-.rays = write(queue.rays),
+                            .rays = write(queue.rays),
                             .diffuse = write(unshadowed.diffuse),
                             .specular = write(unshadowed.specular),
                             .moment = frame.moment,
@@ -36,7 +37,8 @@ DirectLight direct_light(const Context& frame, const GBuffer& gbuffer, const Sou
 
     DirectLight light = new_light();
     graph.compute("direct.shadow", shaders::direct_shadow, gbuffer.size,
-                  DirectShadow{read(sources), read(unshadowed.diffuse), read(unshadowed.specular), read(transmittance), write(light.diffuse), write(light.specular), to_glm(gbuffer.size)});
+                  DirectShadow{read(sources), read(unshadowed.diffuse), read(unshadowed.specular), read(transmittance),
+                               write(light.diffuse), write(light.specular), to_glm(gbuffer.size)});
     return light;
 }
 

@@ -49,7 +49,7 @@ GBuffer render_gbuffer(const Context& frame, History<Guide>& guides, bool transp
     const std::size_t capacity = frame.sampling.largest.area() * (size.height / layer.height);
     guides.advance(graph, capacity);
     GBuffer gbuffer{.size = size,
-.capacity = capacity,
+                    .capacity = capacity,
                     .guides = guides.current,
                     .previous_guides = guides.previous,
                     .slopes = graph.transient<uint>(area),
@@ -67,7 +67,8 @@ GBuffer render_gbuffer(const Context& frame, History<Guide>& guides, bool transp
                   GBufferAim{write(queue.rays), frame.view, frame.moment, flags_of(0), frame.sampling.stagger});
 
     for (int bounce = 0; bounce <= bounces; ++bounce) {
-        const Buffer<Hit> hits = frame.world.tracer->closest(graph, bounce == 0 ? "visibility.trace" : "mirrors.trace", queue);
+        const Buffer<Hit> hits =
+            frame.world.tracer->closest(graph, bounce == 0 ? "visibility.trace" : "mirrors.trace", queue);
         if (bounce == 0 && frame.sampling.method == AntiAliasing::multisampled) {
             gbuffer.camera_hits = hits;
             gbuffer.camera_flags = flags_of(0);
@@ -107,7 +108,7 @@ GBuffer render_gbuffer(const Context& frame, History<Guide>& guides, bool transp
                                      .next_flags = flags_of(bounce + 1),
                                      .first_moving = static_cast<uint>(frame.world.geometry.first_moving),
                                      .texture_footprint = texture_footprint(frame.sampling),
-.stagger = frame.sampling.stagger});
+                                     .stagger = frame.sampling.stagger});
         queue = next;
         sightlines = next_sightlines;
     }

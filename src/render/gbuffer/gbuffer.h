@@ -6,7 +6,7 @@
 namespace dapple {
 
 struct GBuffer {
-    Size size;  ///< Of all layers together
+    Size size;                 ///< Of all layers together
     std::size_t capacity = 0;  ///< Of histories: the most pixels that dynamic resolution may bring
     Buffer<Guide> guides;
     Buffer<Guide> previous_guides;  ///< Empty if there is no usable earlier frame
@@ -17,9 +17,9 @@ struct GBuffer {
     Buffer<uint> bsdfs;
     Buffer<uvec2> emission;
     Buffer<uint> throughputs;
-    Buffer<uvec2> coverage;  ///< White where the camera sees a surface, if the background is transparent
+    Buffer<uvec2> coverage;   ///< White where the camera sees a surface, if the background is transparent
     Buffer<Hit> camera_hits;  ///< Tile by tile. Kept for multisampling alone
-    uint camera_flags = 0;  ///< What was added to the flags of those rays
+    uint camera_flags = 0;    ///< What was added to the flags of those rays
 };
 
 GBufferTable read(const GBuffer& gbuffer);

@@ -83,7 +83,8 @@ void main() {
     const vec2 back = 0.5 * shortest_way(pass.view, motion.offset) / scale;
 
     const bool in_later = is_claimed && inside(ivec2(floor(place - back)), pass.size);
-    const bool in_earlier = shows(pass.earlier_guides, pass.earlier_rendered, place + back, motion.previous_inverse_depth);
+    const bool in_earlier =
+        shows(pass.earlier_guides, pass.earlier_rendered, place + back, motion.previous_inverse_depth);
     const float later_share = in_later == in_earlier ? (is_claimed ? 0.5 : 0.0) : float(in_later);
     pass.between.at[pixel_index(this_pixel(), pass.size)] =
         mix(resample(pass.earlier, place + back), resample(pass.later, place - back), later_share);

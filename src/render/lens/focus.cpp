@@ -41,7 +41,10 @@ Buffer<float> find_focus(FrameGraph& graph, DeviceScene& world, const View& view
     narrow.size = uvec2(FOCUS_POINTS_ACROSS);
     narrow.half_extent = vec2(view.half_extent.y * focus_point_spacing * FOCUS_POINTS_ACROSS);
     History<Guide> guides;
-    const GBuffer gbuffer = render_gbuffer({graph, world, *world.tracer, settings, narrow, narrow, {}}, guides, false);
+    const Size size{narrow.size.x, narrow.size.y};
+    const Sampling sampling{.size = size, .largest = size};
+    const GBuffer gbuffer =
+        render_gbuffer({graph, world, *world.tracer, settings, sampling, narrow, narrow, {}}, guides, false);
     graph.compute("depth_of_field.focus", shaders::lens_focus, Threads{1},
                   LensFocus{read(gbuffer.guides), write(focus), narrow.size, 1, 1});
     return focus;

@@ -42,7 +42,7 @@ void Probes::fit(const Context& frame, const RayQueue& rays, const Buffer<Hit>& 
     FrameGraph& graph = frame.graph;
     graph.compute("probes.schedule", shaders::probes_fit, Threads{1},
                   ProbesFit{.count = read(rays.count),
-.rays = read(rays.rays),
+                            .rays = read(rays.rays),
                             .hits = read(hits),
                             .grid = write(grid),
                             .camera = frame.view.origin,

@@ -5,7 +5,8 @@
 
 namespace dapple {
 
-Buffer<uint> ShadingRate::decide(const Context& frame, const GBuffer& gbuffer, const Buffer<Ancestor>& ancestors) const {
+Buffer<uint> ShadingRate::decide(const Context& frame, const GBuffer& gbuffer,
+                                 const Buffer<Ancestor>& ancestors) const {
     if (!frame.settings.variable_rate) {
         return {};
     }

@@ -22,8 +22,9 @@ Sources list_sources(const Context& frame, const GBuffer& gbuffer, const Buffer<
     graph.compute(name, shaders::rate_count, tiles,
                   RateCount{read(masks), read(row_counts), write(firsts), write(sources.count),
                             write(sources.bounce_count), to_glm(tiles), static_cast<uint>(frame.settings.gi_rays)});
-    graph.compute(name, shaders::rate_list, gbuffer.size,
-                  RateList{read(masks), read(firsts), write(sources.slots), write(sources.pixels), to_glm(gbuffer.size)});
+    graph.compute(
+        name, shaders::rate_list, gbuffer.size,
+        RateList{read(masks), read(firsts), write(sources.slots), write(sources.pixels), to_glm(gbuffer.size)});
     return sources;
 }
 

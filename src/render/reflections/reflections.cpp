@@ -6,8 +6,9 @@
 
 namespace dapple {
 
-Reflections reflections(const Context& frame, const GBuffer& gbuffer, const Sources& sources, const ScreenLight& screen, const Probes& probes,
-                        const Signal& rough, const Signal& highlights, const Signal& bounce_light) {
+Reflections reflections(const Context& frame, const GBuffer& gbuffer, const Sources& sources, const ScreenLight& screen,
+                        const Probes& probes, const Signal& rough, const Signal& highlights,
+                        const Signal& bounce_light) {
     FrameGraph& graph = frame.graph;
     const std::size_t area = gbuffer.size.area();
     const RayQueue queue{graph.transient<Ray>(area), graph.filled<uint>(1)};
@@ -23,9 +24,10 @@ Reflections reflections(const Context& frame, const GBuffer& gbuffer, const Sour
         gather(frame, probes, screen, queue, hits, {"reflections.light", "reflections.shadows"}, origins);
 
     Reflections result{rough, graph.transient<float>(area)};
-    graph.compute("reflections.resolve", shaders::reflections_resolve, gbuffer.size,
-                  ReflectionsResolve{read(sources), read(gathered), read(hits), read(aimed), read(bounce_light), read(highlights),
-                                     write(result.light), write(result.distances), to_glm(gbuffer.size)});
+    graph.compute(
+        "reflections.resolve", shaders::reflections_resolve, gbuffer.size,
+        ReflectionsResolve{read(sources), read(gathered), read(hits), read(aimed), read(bounce_light), read(highlights),
+                           write(result.light), write(result.distances), to_glm(gbuffer.size)});
     return result;
 }
 

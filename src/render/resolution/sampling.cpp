@@ -32,7 +32,8 @@ vec2 samples_per_pixel(AntiAliasing method, int samples) {
 float highest_scale(const Settings& settings, Size output) {
     // Smaller pixels hide more of what upscaling loses, so the rays grow more slowly than the output does.
     constexpr double pixels_of_4k = 3840.0 * 2160;
-    const double automatic = std::clamp(0.5 * std::cbrt(pixels_of_4k / static_cast<double>(output.area())), 1.0 / 3, 1.0);
+    const double automatic =
+        std::clamp(0.5 * std::cbrt(pixels_of_4k / static_cast<double>(output.area())), 1.0 / 3, 1.0);
     return settings.automatic_scale ? static_cast<float>(automatic) : settings.scale;
 }
 

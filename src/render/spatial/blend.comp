@@ -13,8 +13,9 @@ void main() {
     }
     const ivec2 sides[4] = {{-1, 0}, {0, -1}, {1, 0}, {0, 1}};
     const uint index = index_at(ivec2(0));
-    const vec4 shares = vec4(unpackUnorm4x8(pass.areas.at[index]).xz, unpackUnorm4x8(pass.areas.at[index_at(sides[2])]).y,
-                             unpackUnorm4x8(pass.areas.at[index_at(sides[3])]).w);
+    const vec4 shares =
+        vec4(unpackUnorm4x8(pass.areas.at[index]).xz, unpackUnorm4x8(pass.areas.at[index_at(sides[2])]).y,
+             unpackUnorm4x8(pass.areas.at[index_at(sides[3])]).w);
     const float scale = 1.0 / max(dot(shares, vec4(1.0)), 1.0);
     const vec4 center = pass.picture.at[index];
     vec4 color = center;

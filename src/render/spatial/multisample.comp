@@ -12,7 +12,7 @@ bool same_triangle(Hit first, Hit second) {
 }
 
 struct Neighbour {
-    uint index;  // ABSENT if no surface is near
+    uint index;       // ABSENT if no surface is near
     bool shows_more;  // Than the surface itself: it is a mirror, glass or blended, of the same instance
 };
 
@@ -26,14 +26,15 @@ Neighbour most_alike(Hit hit, vec3 normal) {
         const uint index = pixel_index(pixel, size);
         const Hit other = pass.camera_hits.at[tiled_index_of(pixel, size)];
         const Guide guide = pass.surfaces.guides.at[index];
-        const bool shows_more = guide.inverse_depth <= 0.0 ||
-                                (pass.surfaces.views.at[index] & (SEEN_INDIRECTLY | REFLECTION_TAKEN)) != 0u;
+        const bool shows_more =
+            guide.inverse_depth <= 0.0 || (pass.surfaces.views.at[index] & (SEEN_INDIRECTLY | REFLECTION_TAKEN)) != 0u;
         if (other.instance == ABSENT || (shows_more && other.instance != hit.instance)) {
             continue;
         }
         const float turn = shows_more ? 0.0 : distance(unpackSnorm4x8(guide.normal).xyz, normal);
         const float gap = abs(other.distance - hit.distance) / (other.distance + hit.distance + 1e-30);
-        const float unlike = 0.01 * float(dot(offset, offset)) + turn + 20.0 * gap + float(other.instance != hit.instance) - float(same_triangle(other, hit));
+        const float unlike = 0.01 * float(dot(offset, offset)) + turn + 20.0 * gap +
+                             float(other.instance != hit.instance) - float(same_triangle(other, hit));
         if (unlike < least) {
             least = unlike;
             best = Neighbour(index, shows_more);
@@ -52,8 +53,8 @@ vec4 shade(Ray ray, Hit hit) {
     const vec2 place = vec2(this_pixel()) + 0.5;
     const vec2 footprint = pixel_extent(pass.view, place, hit.distance);
     const mat3 axes = pass.view.axes * axes_at(pass.view, place);
-    const HitSurface surface = hit_surface(pass.world.geometry, ray, hit,
-                                           mat2x3(axes[0] * footprint.x, axes[1] * footprint.y));
+    const HitSurface surface =
+        hit_surface(pass.world.geometry, ray, hit, mat2x3(axes[0] * footprint.x, axes[1] * footprint.y));
     const Bsdf bsdf = bsdf_among(pass.world.materials, surface.point, wo, IN_AIR);
     const Neighbour lender = most_alike(hit, bsdf.normal);
     if (lender.shows_more || VARIANT == COMPOSE_OCCLUSION) {

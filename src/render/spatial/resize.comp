@@ -40,5 +40,6 @@ void main() {
     }
     const float width = float(pass.input_size[VARIANT]) / float(pass.size[VARIANT]);
     const float from = float(this_pixel()[VARIANT]) * width;
-    pass.resized.at[pixel_index(this_pixel(), pass.size)] = width > 1.0 ? box_mean(from, from + width) : lanczos(from + 0.5 * width);
+    pass.resized.at[pixel_index(this_pixel(), pass.size)] =
+        width > 1.0 ? box_mean(from, from + width) : lanczos(from + 0.5 * width);
 }

@@ -46,7 +46,8 @@ Picture multisampled_picture(const Context& frame, const GBuffer& gbuffer, const
     FrameGraph& graph = frame.graph;
     const Picture centers = sampled_picture(frame, gbuffer, color);
     const SamplePattern pattern = pattern_of(static_cast<uint>(frame.settings.aa_samples));
-    const RayQueue queue{.rays = graph.transient<Ray>(gpu::tiled_count(centers.size) * pattern.count), .coherent = true};
+    const RayQueue queue{.rays = graph.transient<Ray>(gpu::tiled_count(centers.size) * pattern.count),
+                         .coherent = true};
     graph.compute(name, shaders::spatial_aim, Threads{queue.rays.count},
                   SpatialAim{write(queue.rays), frame.view, pattern, gbuffer.camera_flags});
 

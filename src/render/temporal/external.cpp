@@ -21,14 +21,18 @@ Picture upscale_externally(const Context& frame, const Frame& request, const GBu
                   TemporalExport{read(color), read(gbuffer.guides), read(gbuffer.motions), write(inverse_depth),
                                  write(motion), write(reactive), static_cast<uint>(area)});
 
-    const RadianceImage result = request.upscaler({.color = {samples.size, graph.download<vec4, Float4>(samples.pixels)},
-                                                   .inverse_depth = graph.download(inverse_depth),
-                                                   .motion = graph.download<vec2, Float2>(motion),
-                                                   .reactive = graph.download(reactive),
-                                                   .jitter = {frame.view.jitter.x, frame.view.jitter.y},
-                                                   .exposure = exposure ? graph.download(exposure).front() : 1,
-                                                   .output = request.size,
-                                                   .cut = !gbuffer.previous_guides});
+    if (graph.is_rehearsing()) {
+        return {request.size, graph.transient<vec4>(request.size.area())};
+    }
+    const RadianceImage result =
+        request.upscaler({.color = {samples.size, graph.download<vec4, Float4>(samples.pixels)},
+                          .inverse_depth = graph.download(inverse_depth),
+                          .motion = graph.download<vec2, Float2>(motion),
+                          .reactive = graph.download(reactive),
+                          .jitter = {frame.view.jitter.x, frame.view.jitter.y},
+                          .exposure = exposure ? graph.download(exposure).front() : 1,
+                          .output = request.size,
+                          .cut = !gbuffer.previous_guides});
     if (result.size != request.size || result.pixels.size() != request.size.area()) {
         fail("the upscaler returned {} pixels as {}x{}, and the output is {}x{}", result.pixels.size(),
              result.size.width, result.size.height, request.size.width, request.size.height);
