@@ -38,8 +38,15 @@ protected:
             return view_of({{16, 16}, viewpoint_of(scene, camera_nodes(scene)[0], time)}, {16, 16}, dvec3(0));
         };
         History<Guide> guides;
-        GBuffer gbuffer =
-            render_gbuffer({graph, world, *world.tracer, settings, view_at(1), view_at(0), {}}, guides, false);
+        GBuffer gbuffer = render_gbuffer({graph,
+                                          world,
+                                          *world.tracer,
+                                          settings,
+                                          {.size = {16, 16}, .largest = {16, 16}},
+                                          view_at(1),
+                                          view_at(0),
+                                          {}},
+                                         guides, false);
         graph.wait();
         return gbuffer;
     }
