@@ -29,6 +29,14 @@ Settings effects_of(const Settings& settings) {
 
 }  // namespace
 
+void validate_overlay(const Frame& frame) {
+    const DisplayImage* overlay = frame.overlay.get();
+    if (overlay != nullptr && (overlay->size != frame.size || overlay->pixels.size() != frame.size.area())) {
+        fail("the overlay is {}x{} and holds {} pixels, but the frame is {}x{}", overlay->size.width,
+             overlay->size.height, overlay->pixels.size(), frame.size.width, frame.size.height);
+    }
+}
+
 bool Display::has_moved(const Frame& frame) const {
     if (!last || frame.cut) {
         return false;
@@ -69,6 +77,15 @@ Buffer<uint> Display::develop(FrameGraph& graph, const Picture& picture, const F
     moving = has_moved(frame);
     live = moving || (live && !frame.cut);
     last = {frame.time, frame.viewpoint};
+    if (overlay != frame.overlay) {
+        validate_overlay(frame);
+        overlay = frame.overlay;
+        overlay_pixels = {};
+        if (overlay) {
+            const auto uploaded = graph.upload(overlay->pixels);
+            overlay_pixels = {uploaded.range, uploaded.count};
+        }
+    }
     Buffer<uint> pixels = develop_beside(graph, picture, frame, settings);
     if (!shows_light(settings)) {
         metering = {};  // Light must not adapt from the exposure of data
