@@ -23,7 +23,7 @@ Glow bloom(FrameGraph& graph, const Buffer<vec4>& picture, const PixelGrid& grid
     for (uint level = 1; share_from(level) > 0; ++level) {
         const Size size = size_of(grid_of(level));
         levels.push_back(graph.transient<vec4>(size.area()));
-        graph.compute("bloom", shaders::bloom_halve, size,
+        graph.compute("bloom", {shaders::bloom_halve, level == 1 ? BLOOM_FROM_PICTURE : 0}, size,
                       BloomHalve{read(levels[level - 1]), write(levels[level]), grid_of(level - 1)});
     }
     for (auto level = static_cast<uint>(levels.size() - 2); level > 0; --level) {

@@ -5,6 +5,8 @@
 
 SHARED_BEGIN
 
+const uint BLOOM_FROM_PICTURE = 1u;  // A VARIANT
+
 struct BloomHalve {
     IN(vec4) fine;
     OUT(vec4) coarse;

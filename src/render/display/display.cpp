@@ -56,8 +56,11 @@ double Display::easing_seconds(const Frame& frame, const Settings& settings, dou
 
 Picture Display::defocus(FrameGraph& graph, const Picture& picture, const Frame& frame, const Settings& settings) {
     const float aperture = aperture_radius(frame.viewpoint.camera, effects_of(settings));
-    if (aperture == 0 || !picture.geometry.guides) {
-        focus = {};
+    const bool is_sharp = aperture == 0 || !picture.geometry.guides;
+    if (is_sharp || frame.cut) {
+        focus = depths = {};
+    }
+    if (is_sharp) {
         return picture;
     }
     const double seconds = focus && has_moved(frame) ? frame.time - last->time : 0;
@@ -67,7 +70,7 @@ Picture Display::defocus(FrameGraph& graph, const Picture& picture, const Frame&
     }
     pull_focus(graph, picture.geometry, settings, share, focus);
     Picture blurred = picture;
-    blurred.pixels = depth_of_field(graph, picture, aperture, focus);
+    blurred.pixels = depth_of_field(graph, picture, aperture, focus, depths);
     return blurred;
 }
 

@@ -39,6 +39,7 @@ private:
 
     Exposure metering;
     Buffer<float> focus;
+    Buffer<float> depths;
     std::optional<Instant> last;
     bool moving = false;  ///< In the last frame
     bool live = false;    ///< In any frame since the last cut

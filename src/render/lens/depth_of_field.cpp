@@ -7,19 +7,22 @@
 
 namespace dapple {
 
-Buffer<vec4> depth_of_field(FrameGraph& graph, const Picture& picture, float aperture, const Buffer<float>& focus) {
+Buffer<vec4> depth_of_field(FrameGraph& graph, const Picture& picture, float aperture, const Buffer<float>& focus,
+                            Buffer<float>& depths) {
     const PictureGeometry& geometry = picture.geometry;
     const PixelGrid grid{to_glm(picture.size)};
     const PixelGrid tiles = coarser_grid(grid, BLUR_TILE_SIDE);
     const auto height = static_cast<float>(picture.size.height);
     const float widest = std::clamp(height / 20, 16.0F, WIDEST_BLUR);
 
+    const Buffer<float> earlier = depths.count == picture.size.area() ? depths : Buffer<float>();
+    depths = graph.transient<float>(picture.size.area());
     const Buffer<float> blurs = graph.transient<float>(picture.size.area());
     const Buffer<LensTile> starting = graph.filled<LensTile>(size_of(tiles).area());
-    graph.compute(
-        "depth_of_field.survey", shaders::lens_measure, picture.size,
-        LensMeasure{read(geometry.guides), read(focus), write(blurs), write(starting), grid,
-                    PixelGrid{geometry.view.size}, aperture * height / (2 * geometry.view.half_extent.y), widest});
+    graph.compute("depth_of_field.survey", shaders::lens_measure, picture.size,
+                  LensMeasure{read(geometry.guides), read(geometry.motions), read(focus), read(earlier), write(depths),
+                              write(blurs), write(starting), grid, PixelGrid{geometry.view.size}, geometry.view.jitter,
+                              aperture * height / (2 * geometry.view.half_extent.y), widest});
     const Buffer<LensTile> reaching = graph.transient<LensTile>(starting.count);
     graph.compute("depth_of_field.survey", shaders::lens_spread, size_of(tiles),
                   LensSpread{read(starting), write(reaching), tiles,

@@ -53,11 +53,15 @@ struct LensFocus {
 
 struct LensMeasure {
     IN(Guide) guides;
+    IN(Motion) motions;
     IN(float) inverse_focus;
+    IN(float) earlier_depths;  // Or null
+    OUT(float) depths;         // Inverse. Beside an edge it fades from the foreground's to the background's
     OUT(float) blurs;
     OUT(LensTile) tiles;
     PixelGrid grid;
     PixelGrid rendered;
+    vec2 jitter;
     float blur_per_dioptre;
     float widest;
 };
