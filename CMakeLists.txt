@@ -18,7 +18,7 @@ find_package(GTest REQUIRED)
 enable_testing()
 
 # A folder uses only the folders before it.
-foreach(folder IN ITEMS src/base src/scene src/io src/gpu src/geometry src/trace src/shading src/render apps/cli)
+foreach(folder IN ITEMS src/base src/scene src/io src/gpu src/geometry src/trace src/shading src/render apps/cli apps/viewer)
     add_subdirectory(${folder})
 endforeach()
 add_subdirectory(tests/fuzz)

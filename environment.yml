@@ -38,6 +38,7 @@ dependencies:
   # The viewer. This ImPlot is built against this Dear ImGui
   - sdl2=2.32.56
   - sdl3=3.4.12
+  - xorg-xorgproto=2025.1
   - imgui=1.92.3
   - implot=0.17
   - font-ttf-ibm-plex-sans=1.1.0

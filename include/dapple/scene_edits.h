@@ -13,7 +13,7 @@ namespace dapple {
 /// The camera that a file of edits opens with.
 struct SavedView {
     Index camera_node = none;      ///< One of the base's. It gives the lens, and the place unless there is an `own`
-    std::optional<Viewpoint> own;  ///< Of its lens, only the projection and the field of view or height are saved
+    std::optional<Viewpoint> own;  ///< Its `near` is not saved
 };
 
 /// Which parts of a scene may differ from the file that it came from. The scene itself has the new values.

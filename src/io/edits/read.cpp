@@ -190,8 +190,11 @@ SavedView read_view(const Value& value, const Scene& scene, const SceneEdits& ed
         own.camera = view.camera_node == none ? Camera() : scene.cameras[scene.nodes[view.camera_node].camera];
         std::ranges::transform(table.require("matrix").list(16, 16), own.world_from_camera.begin(),
                                [](const Value& number) { return number.number(finite); });
-        const Value* extent = table.find_one_of({"fov", "height"});
-        if (extent != nullptr && extent->key == "height") {
+        own.camera.shift = std::bit_cast<Float2>(table.numbers("shift", to_glm(own.camera.shift), {-100, 100}));
+        const Value* extent = table.find_one_of({"fov", "height", "panorama"});
+        if (extent != nullptr && extent->key == "panorama") {
+            own.camera.projection = extent->boolean() ? Projection::panorama : Projection::perspective;
+        } else if (extent != nullptr && extent->key == "height") {
             own.camera.projection = Projection::orthographic;
             own.camera.half_height = extent->number(allowed::length) / 2;
         } else if (extent != nullptr) {

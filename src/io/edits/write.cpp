@@ -147,7 +147,10 @@ private:
                 line("height", text_of(2 * camera.half_height));
             } else if (camera.projection == Projection::perspective) {
                 line("fov", fmt::format("{:.15g}", glm::degrees(camera.vertical_fov)));
+            } else {
+                line("panorama", "true");
             }
+            line("shift", text_of(camera.shift));
         }
     }
 

@@ -1,0 +1,106 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "interface/panels.h"
+#include "interface/widgets.h"
+
+namespace dapple::viewer {
+namespace {
+
+/// Beyond this range a slider's pixel is too coarse a step.
+constexpr double widest_slider = 400;
+
+/// Those without a dot have none.
+std::string_view group_of(std::string_view key) {
+    return key.contains('.') ? key.substr(0, key.find('.')) : "";
+}
+
+void change_setting(Session& session, std::string_view key, const std::string& value) {
+    session.messages.attempt([&] { session.set(key, value); });
+}
+
+void number_of_setting(Session& session, const SettingInfo& info) {
+    const bool is_whole = info.type == SettingType::integer;
+    const char* format = is_whole ? "%.0f" : "%.4g";
+    double value = std::stod(session.settings().get(info.key));
+    const auto step = static_cast<float>(std::max(std::abs(value) / 100, is_whole ? 0.2 : 0.01));
+    if (info.most - info.least <= widest_slider
+            ? ImGui::SliderScalar("##value", ImGuiDataType_Double, &value, &info.least, &info.most, format)
+            : ImGui::DragScalar("##value", ImGuiDataType_Double, &value, step, &info.least, &info.most, format)) {
+        value = std::clamp(value, info.least, info.most);
+        change_setting(session, info.key, fmt::to_string(is_whole ? std::round(value) : value));
+    }
+}
+
+void setting_row(Session& session, const SettingInfo& info, const std::string& initial, bool under_heading) {
+    const std::string value = session.settings().get(info.key);
+    const std::string_view group = group_of(info.key);
+    ImGui::PushID(info.key.begin(), info.key.end());
+    field(in_words(info.key.substr(under_heading && !group.empty() ? group.size() + 1 : 0)),
+          value == initial ? colors::faint_text : colors::accent);
+    tooltip(fmt::format("{}\n{}.{}", info.key, info.help,
+                        value == initial ? "" : fmt::format("\nClick to go back to {}.", initial)));
+    if (ImGui::IsItemClicked() && value != initial) {
+        change_setting(session, info.key, initial);
+    }
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    if (info.type == SettingType::choice) {
+        choice_of_setting(session, info.key);
+    } else if (info.type != SettingType::on_off) {
+        number_of_setting(session, info);
+    } else if (bool is_on = value == "true"; ImGui::Checkbox("##value", &is_on)) {
+        change_setting(session, info.key, fmt::to_string(is_on));
+    }
+    ImGui::PopID();
+}
+
+}  // namespace
+
+void choice_of_setting(Session& session, std::string_view key, std::string_view label) {
+    const SettingInfo& info = *std::ranges::find(all_settings(), key, &SettingInfo::key);
+    const std::string value = session.settings().get(key);
+    ImGui::PushID(key.begin(), key.end());
+    if (begin_combo("##choice", fmt::format("{}{}", label, value))) {
+        for (const std::string_view name : info.choices) {
+            const std::string choice(name);
+            Settings with_it = session.settings();
+            with_it.set(key, choice);
+            if (ImGui::Selectable(choice.c_str(), choice == value,
+                                  session.can_run(with_it) ? 0 : ImGuiSelectableFlags_Disabled)) {
+                change_setting(session, key, choice);
+            }
+        }
+        ImGui::EndCombo();
+    }
+    ImGui::PopID();
+}
+
+void settings_panel(Session& session, std::string& filter) {
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    ImGui::InputTextWithHint("##filter", "Find a setting", &filter);
+    const Settings initial = session.default_settings();
+    std::vector<std::string_view> groups;
+    for (const SettingInfo& info : all_settings()) {
+        if (!std::ranges::contains(groups, group_of(info.key))) {
+            groups.push_back(group_of(info.key));
+        }
+    }
+    if (ImGui::BeginChild("settings")) {
+        for (const std::string_view group : groups) {
+            if (filter.empty() && !group.empty() && !section(in_words(group))) {
+                continue;
+            }
+            for (const SettingInfo& info : all_settings()) {
+                if (group_of(info.key) == group && (mentions(info.key, filter) || mentions(info.help, filter) ||
+                                                    mentions(in_words(info.key), filter))) {
+                    setting_row(session, info, initial.get(info.key), filter.empty());
+                }
+            }
+        }
+    }
+    ImGui::EndChild();
+}
+
+}  // namespace dapple::viewer

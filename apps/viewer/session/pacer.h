@@ -1,0 +1,39 @@
+#pragma once
+
+#include "dapple/settings.h"
+#include "dapple/statistics.h"
+
+namespace dapple::viewer {
+
+/// What to ask the renderer for.
+struct Plan {
+    Size size;  ///< The window stretches it
+    Settings settings;
+};
+
+/// Trades sharpness for frame rate. The user's settings stay as they are: only plans differ from them.
+class Pacer {
+public:
+    explicit Pacer(DeviceType device) : on_processor(device == DeviceType::cpu) {}
+
+    [[nodiscard]] Plan plan(Size window, const Settings& settings, std::string_view preset, bool moving) const;
+
+    /// The paths for each pixel that the path tracer can add in one frame's time.
+    [[nodiscard]] double samples() const { return samples_per_frame; }
+
+    /// Learns from a finished frame.
+    void observe(const FrameStatistics& frame, bool moving);
+
+    /// Frames of a still picture after which more would not show.
+    [[nodiscard]] static int frames_to_settle(double scale);
+
+    bool on_processor;
+    bool lightens = true;  ///< On the CPU device, frames in motion are smaller and have cheaper effects
+
+private:
+    std::size_t output_step = 0;
+    int frames_over = 0;  ///< In a row; below zero, frames with time to spare
+    double samples_per_frame = 0.125;
+};
+
+}  // namespace dapple::viewer
