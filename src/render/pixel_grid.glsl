@@ -18,18 +18,15 @@ float halving_weight(ivec2 tap) {
     return (tap.x == 0 || tap.x == 3 ? 0.125 : 0.375) * (tap.y == 0 || tap.y == 3 ? 0.125 : 0.375);
 }
 
-// Where a pixel lies among the four nearest of a halved picture: the first of them, and the weight of the last.
-ivec2 halved_corner(ivec2 pixel, out vec2 blend) {
-    blend = 0.75 - 0.5 * vec2(pixel & 1);
-    return (pixel - 1) >> 1;
+vec4 bilinear_at(IN(vec4) pixels, PixelGrid grid, ivec2 corner, vec2 blend) {
+    return mix(mix(pixels.at[tap_index(grid, corner)], pixels.at[tap_index(grid, corner + ivec2(1, 0))], blend.x),
+               mix(pixels.at[tap_index(grid, corner + ivec2(0, 1))], pixels.at[tap_index(grid, corner + 1)], blend.x),
+               blend.y);
 }
 
+// A halved picture, at a pixel of the whole one.
 vec4 doubled_at(IN(vec4) halved, PixelGrid grid, ivec2 pixel) {
-    vec2 blend;
-    const ivec2 corner = halved_corner(pixel, blend);
-    return mix(mix(halved.at[tap_index(grid, corner)], halved.at[tap_index(grid, corner + ivec2(1, 0))], blend.x),
-               mix(halved.at[tap_index(grid, corner + ivec2(0, 1))], halved.at[tap_index(grid, corner + 1)], blend.x),
-               blend.y);
+    return bilinear_at(halved, grid, (pixel - 1) >> 1, 0.75 - 0.5 * vec2(pixel & 1));
 }
 
 // The index of the nearest surface at or beside a pixel. A smoothed edge holds some of the foreground's colour even

@@ -205,8 +205,7 @@ TEST_F(Darkroom, BloomKeepsEnergyAndGlidesWithAMovingLight) {
     std::vector<float> glows;
     for (int x = 120; x < 136; x += 2) {
         const Picture picture = paint([&](ivec2 at) { return Seen{vec3(at == ivec2(x, 128) ? 1000 : 0)}; });
-        const std::vector<vec4> glow =
-            graph.download(bloom(graph, picture.pixels, {{256, 256}, 0}, 0.1F, 0.125F).pixels);
+        const std::vector<vec4> glow = graph.download(bloom(graph, picture, {{256, 256}, 0}, 0.1F, 0.125F).pixels);
         EXPECT_NEAR(4 * sum_of(glow), 1000, 0.1);
         glows.push_back(glow[64 * 128 + x / 2 + 8].g);
     }
@@ -216,6 +215,20 @@ TEST_F(Darkroom, BloomKeepsEnergyAndGlidesWithAMovingLight) {
     frame.size = {77, 45};
     settings.bloom = 1;
     EXPECT_EQ(develop(flat(0.5F)), Shown(frame.size.area(), {188, 188, 188, 255}));
+}
+
+TEST_F(Darkroom, AGlintThatComesAndGoesHasASteadyGlowOfItsMeanEnergy) {
+    GlowHistory history;
+    for (int number = 0; number < 24; ++number) {
+        const Picture picture = paint([&](ivec2 at) {
+            return Seen{.light = vec3(at == ivec2(36 + number, 48) && number % 2 == 0 ? 2000 : 0), .motion = {-1, 0}};
+        });
+        const Glow glow = bloom(graph, picture, {{96, 96}, 0}, 0.1F, 0.125F, history);
+        history = glow.history;
+        if (number >= 22) {
+            EXPECT_NEAR(4 * sum_of(graph.download(glow.pixels)), 1000, 200);
+        }
+    }
 }
 
 TEST_F(Darkroom, ASmallLightBecomesAnEvenDiscOfTheSameEnergyAndCoverage) {

@@ -1,7 +1,9 @@
 #ifndef DAPPLE_RENDER_BLOOM_PASSES_H
 #define DAPPLE_RENDER_BLOOM_PASSES_H
 
+#include "render/gbuffer/surfaces.h"
 #include "render/pixel_grid.h"
+#include "render/view.h"
 
 SHARED_BEGIN
 
@@ -18,6 +20,15 @@ struct BloomMerge {
     OUT(vec4) fine;
     PixelGrid grid;
     float coarse_share;
+};
+
+struct BloomSteady {
+    IN(Motion) motions;
+    IN(vec4) earlier;
+    OUT(vec4) glow;
+    View view;
+    PixelGrid grid;
+    float frames_ago;
 };
 
 SHARED_END

@@ -1,7 +1,6 @@
 #include "render/display/display.h"
 
 #include "base/log.h"
-#include "render/bloom/bloom.h"
 #include "render/display/passes.h"
 #include "render/lens/depth_of_field.h"
 #include "render/lens/focus.h"
@@ -89,33 +88,53 @@ Buffer<uint> Display::develop(FrameGraph& graph, const Picture& picture, const F
             overlay_pixels = {uploaded.range, uploaded.count};
         }
     }
-    Buffer<uint> pixels = develop_beside(graph, picture, frame, settings);
+    if (frame.cut) {
+        last_glow = {};
+    }
+    Buffer<uint> pixels = finish(graph, picture, frame, settings, last_glow);
     if (!shows_light(settings)) {
         metering = {};  // Light must not adapt from the exposure of data
     }
     return pixels;
 }
 
+Picture Display::defocus_beside(FrameGraph& graph, const Picture& picture, const Frame& frame,
+                                const Settings& settings) const {
+    Picture blurred = picture;
+    if (focus && picture.geometry.guides) {
+        Buffer<float> no_depths;
+        blurred.pixels =
+            depth_of_field(graph, picture, aperture_radius(frame.viewpoint.camera, settings), focus, no_depths);
+    }
+    return blurred;
+}
+
 Buffer<uint> Display::develop_beside(FrameGraph& graph, const Picture& picture, const Frame& frame,
                                      const Settings& settings) const {
+    GlowHistory later{last_glow.pixels, last_glow.size, -0.5F};
+    return finish(graph, picture, frame, settings, later);
+}
+
+Buffer<uint> Display::finish(FrameGraph& graph, Picture picture, const Frame& frame, const Settings& settings,
+                             GlowHistory& glow_history) const {
     const Settings effects = effects_of(settings);
-    Buffer<vec4> radiance = picture.pixels;
     if (effects.shutter_angle > 0 && picture.geometry.motions) {
         if (moving) {
-            radiance = motion_blur(graph, picture, effects.shutter_angle / 360);
+            picture.pixels = motion_blur(graph, picture, effects.shutter_angle / 360);
         } else {
             prepare_motion_blur(graph);
         }
     }
     const PixelGrid grid{to_glm(picture.size), frame.viewpoint.camera.projection == Projection::panorama ? 1U : 0U};
-    const Glow glow = bloom(graph, radiance, grid, effects.bloom, effects.bloom_radius);
+    const Glow glow = bloom(graph, picture, grid, effects.bloom, effects.bloom_radius, glow_history);
+    glow_history = glow.history;
     const Buffer<float> factor = shows_light(settings) ? exposure(graph) : Exposure().factor(graph);
     const auto time_bits = std::bit_cast<uvec2>(frame.time);
 
     Buffer<uint> pixels = graph.transient<uint>(picture.size.area());
     graph.compute(
         "tone_map", {shaders::display_tone_map, static_cast<uint>(effects.tone_curve)}, picture.size,
-        DisplayToneMap{.picture = read(radiance),
+        DisplayToneMap{.picture = read(picture.pixels),
                        .glow = read(glow.pixels),
                        .exposure = read(factor),
                        .overlay = read(overlay && overlay->size == picture.size ? overlay_pixels : Buffer<uint>()),

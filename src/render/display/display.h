@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/bloom/bloom.h"
 #include "render/display/exposure.h"
 
 namespace dapple {
@@ -19,8 +20,10 @@ public:
     Buffer<uint> develop(FrameGraph& graph, const Picture& picture, const Frame& frame, const Settings& settings,
                          double seconds);
 
-    /// Another picture at the exposure of the last develop(). It gets motion blur if it has geometry, and the overlay
-    /// if it has the frame's size.
+    /// Another picture at the focus and exposure of the last develop(). One with geometry is taken to lie half way
+    /// back to the frame before. It gets the overlay if it has the frame's size.
+    Picture defocus_beside(FrameGraph& graph, const Picture& picture, const Frame& frame,
+                           const Settings& settings) const;
     Buffer<uint> develop_beside(FrameGraph& graph, const Picture& picture, const Frame& frame,
                                 const Settings& settings) const;
 
@@ -34,12 +37,15 @@ private:
         Viewpoint viewpoint;
     };
 
+    Buffer<uint> finish(FrameGraph& graph, Picture picture, const Frame& frame, const Settings& settings,
+                        GlowHistory& glow_history) const;
     [[nodiscard]] bool has_moved(const Frame& frame) const;
     [[nodiscard]] double easing_seconds(const Frame& frame, const Settings& settings, double seconds) const;
 
     Exposure metering;
     Buffer<float> focus;
     Buffer<float> depths;
+    GlowHistory last_glow;
     std::optional<Instant> last;
     bool moving = false;  ///< In the last frame
     bool live = false;    ///< In any frame since the last cut
