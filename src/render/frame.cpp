@@ -35,6 +35,7 @@ Settings of_light(Settings settings) {
 #undef DAPPLE_SWITCH
 #undef DAPPLE_CHOICE
     settings.scale = usual.scale;
+    settings.least_scale = usual.least_scale;
     settings.target_milliseconds = usual.target_milliseconds;
     return settings;
 }

@@ -8,6 +8,9 @@ Picture Reconstructor::resolve(const Context& frame, const GBuffer& gbuffer, con
     FrameGraph& graph = frame.graph;
     const View& view = frame.view;
     const bool is_still = !frame.changing && shows_the_same(view, frame.previous_view);
+    if (radiance.colors.current.count != size.area()) {
+        *this = {};
+    }
     Picture picture{size, graph.transient<vec4>(size.area())};
     const auto accumulate = [&](Channel& channel, const Buffer<uvec2>& samples, uint variant) {
         channel.colors.advance(graph, size.area());
