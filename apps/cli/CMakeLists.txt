@@ -21,4 +21,5 @@ set_source_files_properties(command_line.cpp bench_files.cpp PROPERTIES COMPILE_
 
 dapple_tests(cli dapple_io nlohmann_json::nlohmann_json)
 target_compile_definitions(test_cli PRIVATE DAPPLE_PROGRAM="$<TARGET_FILE:dapple>" DAPPLE_SOURCES="${PROJECT_SOURCE_DIR}")
+target_sources(test_cli PRIVATE bench_result.cpp)
 add_dependencies(test_cli dapple)

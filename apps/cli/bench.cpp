@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
-#include "bench_result.h"
+#include "bench_files.h"
+#include "bench_path.h"
+#include "bench_report.h"
 #include "commands.h"
 #include "names.h"
 #include "output_files.h"
@@ -12,79 +14,68 @@
 namespace dapple::cli {
 namespace {
 
-// Enough for a steady median. A path-traced picture already averages many samples.
-constexpr int timed_realtime_frames = 30;
-constexpr int timed_reference_frames = 3;
-
 void prepare_folder(const std::filesystem::path& folder) {
     std::error_code problem;
     std::filesystem::create_directories(folder, problem);
     if (problem) {
         throw Error(fmt::format("cannot make the folder {}: {}", folder.string(), problem.message()));
     }
-    check_writable(folder / frames_file);
-    check_writable(folder / summary_file);
-}
-
-void time_frame(Shot& shot, std::int64_t number, double time, BenchResult& result) {
-    const Frame frame = shot.frame_at(time);
-    const Stopwatch stopwatch;
-    shot.renderer().render(frame, shot.settings());
-    const FrameStatistics statistics = shot.renderer().statistics();
-    result.wall_clock.milliseconds.push_back(1000 * stopwatch.seconds());
-    result.all_passes.milliseconds.push_back(statistics.milliseconds);
-    result.frame_numbers.push_back(number);
-    result.times.push_back(time);
-    result.device_bytes = std::max(result.device_bytes, statistics.device_bytes);
-
-    for (const PassTime& pass : statistics.passes) {
-        if (!std::ranges::contains(result.passes, pass.name, &Series::name)) {
-            result.passes.push_back({.name = pass.name});
-        }
-    }
-    for (Series& series : result.passes) {
-        const auto pass = std::ranges::find(statistics.passes, series.name, &PassTime::name);
-        series.milliseconds.resize(result.times.size());
-        series.milliseconds.back() = pass == statistics.passes.end() ? 0 : pass->milliseconds;
+    for (const char* name : bench_files) {
+        check_writable(folder / name);
     }
 }
 
 BenchResult measure(const BenchCommand& command) {
     Shot shot(command.shot);
+    Renderer& renderer = shot.renderer();
     BenchResult result{.scene = command.shot.scene.file,
-                       .device = shot.renderer().device(),
+                       .camera = shot.chosen_camera_name(),
+                       .device = renderer.device(),
                        .size = command.shot.size,
-                       .settings = shot.settings(),
-                       .all_passes = {.name = "all passes"},
-                       .wall_clock = {.name = "wall clock"}};
-    const int count = command.count.value_or(shot.settings().mode == Mode::reference ? timed_reference_frames
-                                                                                     : timed_realtime_frames);
-    const FrameRange frames = command.shot.frames.value_or(FrameRange{0, count - 1});
+                       .settings = shot.settings()};
+    {
+        ProgressBar bar("Settling");
+        shot.settle([&](double done) { bar.show(done / shot.settling_frames()); });
+    }
+    const BenchPath path = choose_path(shot, command);
+    result.path = path.description;
+    renderer.statistics();  // Waits, so that the first timed frame does not pay for the last settling one
 
     ProgressBar bar("Timing");
-    const auto total = static_cast<double>(shot.settling_frames() + frames.last - frames.first + 1);
-    shot.settle([&](double done) { bar.show(done / total); });
-    shot.renderer().statistics();  // Waits, so that the first timed frame does not pay for the last settling one
-    for (std::int64_t number = frames.first; number <= frames.last; ++number) {
-        time_frame(shot, number, command.shot.frames ? shot.time_of(number) : shot.start_time(), result);
-        bar.show(1 - static_cast<double>(frames.last - number) / total);
+    const auto [first, last] = path.frames;
+    for (std::int64_t number = first; number <= last; ++number) {
+        const Frame frame = path.frame_at(number);
+        const Stopwatch stopwatch;
+        renderer.render(frame, shot.settings());
+        const FrameStatistics statistics = renderer.statistics();
+        result.add_frame(number, frame.time, 1000 * stopwatch.seconds(), statistics);
+        bar.show(static_cast<double>(number - first + 1) / static_cast<double>(last - first + 1));
     }
+
+    // Counting takes time, so it has a frame of its own.
+    renderer.count_rays(true);
+    renderer.render(path.frame_at(last), shot.settings());
+    result.counted = renderer.statistics();
+    renderer.count_rays(false);
     if (!command.skip_tracers) {
-        result.tracers = shot.renderer().time_tracers(shot.frame_at(shot.start_time()));
+        result.tracers = renderer.time_tracers(path.frame_at(first));
     }
     return result;
 }
 
 void print(const BenchResult& result) {
-    fmt::print("{}, {}x{}, on {}: medians of {} frames\n\n", result.scene.string(), result.size.width,
-               result.size.height, result.device.name, result.times.size());
-    const auto print_series = [](const Series& series) { fmt::print("{:32}{:12.3f}\n", series.name, series.median()); };
-    fmt::print("{:32}{:>12}\n", "pass", "ms");
+    fmt::print("{}, {}x{}, on {}\n{}: {} frames\n\n", result.scene.string(), result.size.width, result.size.height,
+               result.device.name, result.path, result.times.size());
+    const auto print_series = [](const Series& series) {
+        fmt::print("{:32}{:12.3f}{:12.3f}\n", series.name, series.median(), series.percentile_99());
+    };
+    fmt::print("{:32}{:>12}{:>12}\n", "pass, ms", "median", "99%");
     std::ranges::for_each(result.passes, print_series);
     fmt::print("\n");
     print_series(result.all_passes);
     print_series(result.wall_clock);
-    fmt::print("{:32}{:12.1f}\n", "device memory, MiB", mebibytes(result.device_bytes));
+    fmt::print("{:32}{:12.1f}\n", "device memory, MiB", result.all_memory.most());
+    fmt::print("{:32}{:12}\n", "hitches", result.hitches().size());
 
     if (!result.tracers.empty()) {
         fmt::print("\n{:32}{:>12}{:>12}{:>12}\n", "million rays per second", "camera", "diffuse", "shadow");
@@ -97,20 +88,24 @@ void print(const BenchResult& result) {
 
 }  // namespace
 
-double Series::median() const {
-    std::vector<double> sorted = milliseconds;
-    std::ranges::sort(sorted);
-    return (sorted[(sorted.size() - 1) / 2] + sorted[sorted.size() / 2]) / 2;
-}
-
 void run(const BenchCommand& command) {
+    const std::optional<RunDigest> baseline = command.baseline.transform(read_run);
     if (command.folder) {
         prepare_folder(*command.folder);
     }
     const BenchResult result = measure(command);
     print(result);
-    if (command.folder) {
-        write_bench_files(*command.folder, result);
+    std::optional<RunComparison> comparison;
+    if (baseline) {
+        fmt::print("\n");
+        print(comparison.emplace(*baseline, digest_of(result)));
+    }
+    if (const std::optional<std::filesystem::path>& folder = command.folder) {
+        write_text(*folder / frames_file, frames_table(result));
+        write_text(*folder / summary_file, summary(result));
+        write_text(*folder / trace_file, trace(result));
+        write_text(*folder / report_file, report_page(result, comparison));
+        say(Severity::note, fmt::format("Wrote {}", (*folder / report_file).string()));
     }
 }
 

@@ -178,19 +178,25 @@ void add_options(CLI::App& app, RenderCommand& render) {
 }
 
 void add_options(CLI::App& app, BenchCommand& bench) {
-    add(app, "-o,--output", "FOLDER", "Also write frames.csv and summary.json here", into(bench.folder));
-    CLI::Option* count =
-        add(app, "--count", "N", "Frames to time with a still camera", into(bench.count, parse_frame_count));
+    add(app, "-o,--output", "FOLDER", "Write report.html, frames.csv, summary.json and trace.json here",
+        into(bench.folder));
+    add(app, "--baseline", "FOLDER", "An earlier run to compare this one with", into(bench.baseline));
+    CLI::Option* count = add(app, "--count", "N", "Time N frames of a still, in place of a moving camera",
+                             into(bench.count, parse_frame_count));
     app.add_flag("--skip-tracers", bench.skip_tracers, "Do not measure each tracer's rays per second");
     count->excludes(add_shot_options(app, bench.shot));
 }
 
 void add_options(CLI::App& app, CompareCommand& compare) {
-    app.add_option("A", compare.image, "The picture to judge: .png, .jpg, .exr, .pfm or .hdr")
+    app.add_option("A", compare.image,
+                   "The picture to judge: .png, .jpg, .exr, .pfm or .hdr. Or the folder of a bench run")
         ->type_name("")
         ->required();
-    app.add_option("B", compare.reference, "The picture that it should match")->type_name("")->required();
-    add(app, "-o,--output", "FILE", "Write FLIP's error map as .png or .jpg", into(compare.error_map));
+    app.add_option("B", compare.reference, "The picture that it should match, or the baseline run")
+        ->type_name("")
+        ->required();
+    add(app, "-o,--output", "FILE", "Write FLIP's error map as .png or .jpg, or the comparison of runs as .html",
+        into(compare.error_map));
     app.add_flag("--covered", compare.options.covered_only, "Measure only where B's alpha is above zero");
     add(app, "--pixels-per-degree", "N", "How FLIP's viewer sees the pictures. Default: 67",
         into(compare.options.pixels_per_degree, parse_number, 10, 300));
@@ -230,7 +236,7 @@ Command parse_command_line(int argument_count, const char* const* arguments) {
     Command chosen;
     add_subcommand<RenderCommand>(app, chosen, "render", "Render a still or a sequence");
     add_subcommand<ViewCommand>(app, chosen, "view", "Explore and edit a scene in a window");
-    add_subcommand<BenchCommand>(app, chosen, "bench", "Time each pass and each tracer");
+    add_subcommand<BenchCommand>(app, chosen, "bench", "Play a camera path and report what each frame costs");
     add_subcommand<CompareCommand>(app, chosen, "compare", "Measure how far one picture is from another");
     add_subcommand<InfoCommand>(app, chosen, "info", "Say what a scene holds");
     add_subcommand<PrepareCommand>(app, chosen, "prepare", "Save faster ray-tracing trees beside a scene");

@@ -4,12 +4,17 @@
 
 #include <future>
 
+#include "bench_comparison.h"
 #include "commands.h"
 #include "output_files.h"
 
 namespace dapple::cli {
 
 void run(const CompareCommand& command) {
+    if (std::error_code problem; std::filesystem::is_directory(command.image, problem)) {
+        compare_runs(command.image, command.reference, command.error_map);
+        return;
+    }
     if (command.error_map) {
         if (image_kind(*command.error_map) != ImageKind::display) {
             throw UsageError("--output: the error map is written as .png or .jpg");

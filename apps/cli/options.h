@@ -84,6 +84,7 @@ struct ViewCommand {
 struct BenchCommand {
     ShotOptions shot;
     std::optional<std::filesystem::path> folder;
+    std::optional<std::filesystem::path> baseline;
     std::optional<int> count;
     bool skip_tracers = false;
 };

@@ -37,6 +37,14 @@ public:
     void settle(const Progress& frames_done);
 
     [[nodiscard]] const Settings& settings() const { return chosen_settings; }
+    [[nodiscard]] const Scene& loaded_scene() const { return *scene; }
+
+    /// Empty unless the camera is one of the scene's.
+    [[nodiscard]] std::string chosen_camera_name() const {
+        const Index* node = std::get_if<Index>(&camera);
+        return node != nullptr ? camera_name(*scene, *node) : "";
+    }
+
     Renderer& renderer() { return device_renderer; }
 
 private:
