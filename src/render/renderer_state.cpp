@@ -19,6 +19,7 @@ void validate_frame(const Frame& frame) {
         fail("cannot render {}x{}: each side must be from 1 to {} pixels", frame.size.width, frame.size.height,
              longest_side);
     }
+    validate_overlay(frame);
     const Camera& camera = frame.viewpoint.camera;
     concerning(fmt::format("the camera '{}'", camera.name), [&] { validate(camera); });
     const dmat4 placed = to_glm(frame.viewpoint.world_from_camera);
@@ -38,6 +39,7 @@ Frame carried_on(Frame earlier, const Frame& later) {
     earlier.time = later.time;
     earlier.interval = later.interval;
     earlier.cut = later.cut;
+    earlier.overlay = later.overlay;
     return earlier;
 }
 
