@@ -41,6 +41,8 @@ Settings settings_at(const Scene& scene, const Pose& pose, const dvec3& camera, 
         }
         result = blend(result, inside, share);
     }
+    // The caller turns this off to keep motion blur out of radiance files.
+    result.reference_shutter = settings.reference_shutter;
     return result;
 }
 

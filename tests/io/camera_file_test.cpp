@@ -65,6 +65,11 @@ TEST(Volumes, NothingLiesBetweenAutofocusAndADistance) {
     EXPECT_EQ(settings_in(scene, {1.4, 0, 0}).focus_distance, 3);
 }
 
+TEST(Volumes, CannotBringMotionBlurIntoARadianceFile) {
+    EXPECT_FALSE(
+        settings_in(read("volumes = [{ settings.camera.reference_shutter = true }]"), {0, 0, 0}).reference_shutter);
+}
+
 TEST(Volumes, TheHigherPriorityBlendsFromTheLowerAndKeepsItsOtherSettings) {
     const Scene scene = read(R"(volumes = [
         { priority = 1, blend_distance = 2, settings.camera.exposure = 4 },
