@@ -5,8 +5,8 @@
 namespace dapple {
 namespace {
 
-const dmat3 srgb_from_xyz(3.2406, -0.9689, 0.0557, -1.5372, 1.8758, -0.2040, -0.4986, 0.0415, 1.0570);
-const dvec3 luminance_weights(0.2126, 0.7152, 0.0722);
+constexpr dmat3 srgb_from_xyz(3.2406, -0.9689, 0.0557, -1.5372, 1.8758, -0.2040, -0.4986, 0.0415, 1.0570);
+constexpr dvec3 luminance_weights(0.2126, 0.7152, 0.0722);
 
 /// The CIE 1931 observer, by the multi-lobe fit of Wyman, Sloan and Shirley (2013).
 dvec3 observer(double nanometres) {
