@@ -135,7 +135,7 @@ void add_shorthand(CLI::App& app, SettingOptions& settings, const std::string& n
 
 void add_renderer_options(CLI::App& app, ShotOptions& shot) {
     add_setting_options(app, shot.settings);
-    for (const std::string key : {"mode", "seed", "tracer"}) {
+    for (const std::string key : {"mode", "seed", "tracer", "view"}) {
         add_shorthand(app, shot.settings, "--" + key, key);
     }
     add(app, "--scale", "S|auto", "Render at S times the output's size per axis, and upscale. Default: 1",

@@ -10,7 +10,32 @@
 namespace dapple {
 
 enum class Mode { realtime, reference };
-enum class ViewKind { lit, direct, bounce, reflections, occlusion };
+enum class ViewKind {
+    // Light
+    lit,
+    direct,
+    bounce,
+    reflections,
+    occlusion,
+    // The G-buffer
+    albedo,
+    normal,
+    depth,
+    roughness,
+    metallic,
+    emission,
+    throughput,
+    motion,
+    // The ray-tracing world
+    world,
+    instances,
+    cost,
+    // How the light is found
+    probes,
+    chain,
+    history,
+    shading_rate,
+};
 enum class GiMethod { traced, occlusion };
 enum class Resolution { full, half };
 enum class AntiAliasing { temporal, aliased, morphological, multisampled, supersampled, checkerboard };

@@ -5,7 +5,7 @@
 
 // clang-format off
 DAPPLE_CHOICE(Mode, mode, "mode", realtime, "realtime|reference", "The real-time frame, or the path tracer")
-DAPPLE_CHOICE(ViewKind, view, "view", lit, "lit|direct|bounce|reflections|occlusion", "What the real-time frame shows: everything, one part of the light, or ambient occlusion")
+DAPPLE_CHOICE(ViewKind, view, "view", lit, "lit|direct|bounce|reflections|occlusion|albedo|normal|depth|roughness|metallic|emission|throughput|motion|world|instances|cost|probes|chain|history|shading_rate", "What the real-time frame shows: everything, one part of the light, or a debug view")
 DAPPLE_NUMBER(float, scale, "scale", 1, 0.25, 1, "Size of the rendered frame per axis, as a share of the output")
 DAPPLE_SWITCH(automatic_scale, "resolution.auto", false, "Choose the scale from the output's size: 1 up to 720p, 0.5 at 4K")
 DAPPLE_NUMBER(float, target_milliseconds, "resolution.target_ms", 0, 0, 100000, "Lower the scale as far as it takes to render a frame in this time; 0 keeps it fixed")

@@ -40,6 +40,11 @@ std::vector<Material> materials_drawn(const Geometry& geometry) {
     return materials;
 }
 
+/// Only our own traversal can say what a ray costs.
+TracerKind tracer_for(const Settings& settings) {
+    return settings.view == ViewKind::cost && settings.mode == Mode::realtime ? TracerKind::compute : settings.tracer;
+}
+
 std::uint64_t texture_bytes(const Settings& settings) {
     return static_cast<std::uint64_t>(settings.texture_budget) << 20U;
 }
@@ -94,7 +99,7 @@ DeviceScene::DeviceScene(FrameGraph& graph, const DeviceScene& earlier, const Re
 }
 
 bool DeviceScene::suits(const Settings& settings) const {
-    return texture_budget == settings.texture_budget && tracer_kind == settings.tracer;
+    return texture_budget == settings.texture_budget && tracer_kind == tracer_for(settings);
 }
 
 void DeviceScene::follow(FrameGraph& graph, const Settings& settings) {
@@ -105,9 +110,9 @@ void DeviceScene::follow(FrameGraph& graph, const Settings& settings) {
         materials = std::make_shared<Materials>(graph, geometry.scene, texture_bytes(settings));
     }
     texture_budget = settings.texture_budget;
-    if (!tracer || tracer_kind != settings.tracer) {
-        tracer = make_tracer(graph, geometry, settings.tracer);
-        tracer_kind = settings.tracer;
+    if (!tracer || tracer_kind != tracer_for(settings)) {
+        tracer = make_tracer(graph, geometry, tracer_for(settings));
+        tracer_kind = tracer_for(settings);
         traced_moves = geometry.moves;
     }
 }

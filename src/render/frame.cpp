@@ -1,6 +1,7 @@
 #include "render/frame.h"
 
 #include "render/compose/compose.h"
+#include "render/debug/debug.h"
 #include "render/direct/direct.h"
 #include "render/forcing.h"
 #include "render/generate/generate.h"
@@ -108,6 +109,7 @@ Lighting RealtimeFrame::light(const Context& frame, const CoarseWorld& coarse, c
             const BounceLight bounce =
                 bounce_light(gathering, seated, sources, on_screen, probes, ancestors, earlier.light);
             lighting.bounce = denoise(screen.bounce, bounce.diffuse, bounce_style);
+            lighting.links = bounce.links;
             if (bounce.specular) {
                 const Reflections glossy = reflections(gathering, seated, sources, on_screen, probes, bounce.specular,
                                                        direct.specular, lighting.bounce);
@@ -149,18 +151,26 @@ Picture RealtimeFrame::reconstruct(const Context& frame, Size size, const GBuffe
 
 Picture RealtimeFrame::render(FrameGraph& graph, DeviceScene& world, const CoarseWorld& coarse, const Frame& request,
                               const Settings& asked, bool changed, const Buffer<float>& exposure) {
-    const Settings settings = forced(asked);
+    const Settings settings = for_view(forced(asked));
     const Context frame = begin(graph, world, request, settings, changed);
     const GBuffer gbuffer = render_gbuffer(frame, screen.guides, is_transparent(request));
-    const Lighting lighting = light(frame, coarse, gbuffer);
-    const Buffer<uvec2> color = compose(frame, gbuffer, lighting);
-    screen.shading_rate.survey(frame, gbuffer, lighting, color);
-
-    if (request.upscaler) {
-        screen.reconstructor = {};
+    Lighting lighting;
+    Buffer<uvec2> color;
+    if (needs_lighting(settings.view)) {
+        lighting = light(frame, coarse, gbuffer);
+        color = compose(frame, gbuffer, lighting);
+        screen.shading_rate.survey(frame, gbuffer, lighting, color);
     }
-    Picture picture = request.upscaler ? upscale_externally(frame, request, gbuffer, color, exposure)
-                                       : reconstruct(frame, request.size, gbuffer, lighting, color);
+
+    Picture picture;
+    if (is_debug_view(settings.view)) {
+        picture = debug_picture(frame, request.size, gbuffer, {coarse, probes, lighting, screen.bounce.accumulated()});
+    } else if (request.upscaler) {
+        screen.reconstructor = {};
+        picture = upscale_externally(frame, request, gbuffer, color, exposure);
+    } else {
+        picture = reconstruct(frame, request.size, gbuffer, lighting, color);
+    }
     picture.geometry = {frame.view, gbuffer.guides, gbuffer.motions};
     screen.between = settings.frame_generation ? picture_between(graph, screen.earlier, picture) : Picture();
     screen.earlier = settings.frame_generation ? picture : Picture();

@@ -47,6 +47,13 @@ public:
         return request.hits;
     }
 
+    Buffer<uint> steps(FrameGraph& graph, std::string_view name, const RayQueue& queue) override {
+        const Request request{name, queue, FIND_CLOSEST | COUNT_STEPS | (world.contents & ~only_for_walks),
+                              graph.transient<Hit>(queue.rays.count), graph.filled<uint>(queue.rays.count)};
+        trace(graph, request);
+        return request.answers;
+    }
+
     Buffer<uint> occluded(FrameGraph& graph, std::string_view name, const RayQueue& queue) override {
         const Request request = occlusion(graph, name, queue);
         trace(graph, request);

@@ -34,6 +34,11 @@ public:
 
     virtual Buffer<Hit> closest(FrameGraph& graph, std::string_view name, const RayQueue& queue) = 0;
 
+    /// The nodes, triangles and objects that finding the closest hit visits. Only `compute` counts; the rest give 0.
+    virtual Buffer<uint> steps(FrameGraph& graph, std::string_view /*name*/, const RayQueue& queue) {
+        return graph.filled<uint>(queue.rays.count);
+    }
+
     /// 1 where anything is in the way, otherwise 0.
     virtual Buffer<uint> occluded(FrameGraph& graph, std::string_view name, const RayQueue& queue) = 0;
 

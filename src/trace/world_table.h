@@ -44,6 +44,8 @@ const uint WORLD_OBJECTS = 1u << 7;        // Anything that is not merged
 const uint WORLD_MOTION = 1u << 8;
 const uint WORLD_MIXED_SIDES = 1u << 9;  // A shape with both single-sided and double-sided triangles
 
+const uint COUNT_STEPS = 1u << 10;  // With FIND_CLOSEST: the answers are how much work each ray was
+
 // The way back from a triangle of the world to the scene.
 struct Source {
     uint member;  // Add the object's first instance. The top bit is SINGLE_SIDED

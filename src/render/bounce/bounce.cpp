@@ -2,6 +2,7 @@
 
 #include "geometry/features.h"
 #include "render/bounce/passes.h"
+#include "render/debug/debug.h"
 #include "render/gather/gather.h"
 #include "render_shaders.h"
 
@@ -43,6 +44,7 @@ BounceLight bounce_light(const Context& frame, const GBuffer& gbuffer, const Sou
                       BounceResolve{read(gbuffer), read(sources), read(gathered), read(queue.rays), read(marched),
                                     read(screen.pixels), read(ancestors), read(earlier_light), write(light.diffuse),
                                     write(light.specular), rays_per_source, settings.glossy_roughness});
+        light.links = chain_links(frame, gbuffer, sources, queue, hits, marched, gathered);
         return light;
     };
     probes.fit(frame, queue, hits, is_first);

@@ -9,7 +9,8 @@ namespace dapple {
 /// Noisy, with the surface's colours divided out.
 struct BounceLight {
     Signal diffuse;
-    Signal specular;  ///< Of the surfaces that are too rough for a glossy ray. Empty if the scene is matte
+    Signal specular;     ///< Of the surfaces that are too rough for a glossy ray. Empty if the scene is matte
+    Buffer<uint> links;  ///< By chain_links()
 };
 
 /// Diffuse rays: across the screen, on through the world, and into the probes, which this also fits and updates.

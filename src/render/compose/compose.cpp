@@ -15,10 +15,9 @@ uint parts_of(ViewKind view) {
             return COMPOSE_REFLECTIONS;
         case ViewKind::occlusion:
             return COMPOSE_OCCLUSION;
-        case ViewKind::lit:
-            break;
+        default:
+            return COMPOSE_DIRECT | COMPOSE_BOUNCE | COMPOSE_REFLECTIONS;
     }
-    return COMPOSE_DIRECT | COMPOSE_BOUNCE | COMPOSE_REFLECTIONS;
 }
 
 LightingTable read(const Lighting& lighting, const DeviceScene& world) {

@@ -12,6 +12,7 @@ struct Lighting {
     Signal bounce;
     Signal specular;
     Buffer<uint> rates;  ///< That it was found at, by ShadingRate::decide()
+    Buffer<uint> links;  ///< By chain_links()
 };
 
 LightingTable read(const Lighting& lighting, const DeviceScene& world);

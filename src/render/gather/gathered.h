@@ -9,6 +9,7 @@
 SHARED_BEGIN
 
 const uint PROBE_IS_EMPTY = 0x80000000u;
+const uint LIT_BY_SCREEN = 1u;  // In HitLight::indirect, where there is no probe
 
 // The light that leaves a ray's hit, before its shadow rays are answered. Colours are by pack_light().
 struct HitLight {

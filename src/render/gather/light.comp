@@ -137,6 +137,7 @@ void main() {
         if (pixel != ABSENT) {
             own += albedo * unpack_light(pass.screen.pixels.at[pixel].light).rgb;
             albedo = vec3(0.0);
+            lit.indirect.x = LIT_BY_SCREEN;
         }
         lit.own = pack_light(own);
         if (HAS(DISTANT_LIGHTS | LOCAL_LIGHTS) && albedo != vec3(0.0)) {

@@ -25,6 +25,7 @@ ShearedRay sheared;
 uint first_instance;
 
 Met met;
+uint steps = 0u;  // The compiler drops it unless VARIANT has COUNT_STEPS
 
 void push_if(bool wanted, uint later) {
     if (wanted) {
@@ -65,6 +66,7 @@ void order(inout vec4 entries, inout uvec4 links, int one, int other) {
 }
 
 void visit_node() {
+    ++steps;
     const TreeNode node = pass.nodes.at[link];
     vec4 entries;
     bvec4 hits;
@@ -106,6 +108,7 @@ bool is_closer(float distance, uint source) {
 void visit_leaf(uint ray_flags, Passed passed) {
     uint word;
     do {
+        ++steps;
         const uvec3 rows = 3u * (link++ & LINK_INDEX) + turned_axes(sheared);
         const mat3x4 axes = mat3x4(pass.triangles.at[rows.x], pass.triangles.at[rows.y], pass.triangles.at[rows.z]);
         // The three are equal. Using them all keeps each load whole, where the compiler would split it in two.
@@ -132,6 +135,7 @@ void enter_or_leave_object(uint index, uint ray_flags) {
             return;
         }
     }
+    ++steps;
     const TreeObject object = pass.objects.at[link & LINK_INDEX];
     const mat3 to_shape = mat3(object.to_x, object.to_y, object.to_z);
     const bool enters = (object.mask & ray_flags) != 0u;
@@ -171,4 +175,7 @@ Met find(uint index, Ray ray, Passed passed) {
 
 void main() {
     answer(thread_index());
+    if ((VARIANT & COUNT_STEPS) != 0u && thread_index() < ray_count()) {
+        pass.job.answers.at[thread_index()] = steps;
+    }
 }
