@@ -26,7 +26,7 @@ void Drawing::draw(FrameGraph& graph, const Worlds& worlds, const Frame& request
     frame.linear = display.defocus(graph, frame.linear, request, settings);
     frame.developed = display.develop(graph, frame.linear, request, settings, seconds);
     if (realtime && realtime->between().pixels) {
-        between.linear = display.defocus(graph, realtime->between(), request, settings);
+        between.linear = display.defocus_beside(graph, realtime->between(), request, settings);
         between.developed = display.develop_beside(graph, between.linear, request, settings);
     }
 }

@@ -229,5 +229,16 @@ TEST_F(CommandLine, CompareMeasuresTwoPicturesAndDrawsTheirError) {
     expect_failure("compare dim.pfm dim.pfm -o map.exr", 2, ".png or .jpg");
 }
 
+TEST_F(CommandLine, TheCamerasOptionsAimItAndARadianceFileHoldsNoMotionBlur) {
+    const std::string circling = "--look-from 0,0,0.5 --look-at 0,0,0 --turntable 0.5";
+    EXPECT_FLOAT_EQ(rendered(circling + " --time 0.25")[0], 0.5F);
+    EXPECT_FLOAT_EQ(rendered(circling + " --time 0.5")[0], 2);
+    EXPECT_FLOAT_EQ(rendered("--shift 50,0")[0], 0.5F);
+    EXPECT_FLOAT_EQ(rendered("--panorama")[0], 2);
+    EXPECT_FLOAT_EQ(read_radiance_image(folder / "still.exr").pixels[0][0], 0.5F);
+    EXPECT_FLOAT_EQ(rendered("--time 1 --set camera.reference_shutter=true")[0], 0.5F);
+    expect_failure("render panel.toml -o out.png --panorama --fov 30", 2, "--panorama");
+}
+
 }  // namespace
 }  // namespace dapple
