@@ -1,3 +1,7 @@
 add_executable(bench_tracers EXCLUDE_FROM_ALL tracers.cpp forest.cpp)
 target_link_libraries(bench_tracers PRIVATE dapple_trace dapple_io)
 dapple_warnings(bench_tracers)
+
+add_executable(bench_edits EXCLUDE_FROM_ALL edits.cpp)
+target_link_libraries(bench_edits PRIVATE dapple_render dapple_io)
+dapple_warnings(bench_edits)
