@@ -45,7 +45,7 @@ public:
             const Series drawn{{}, heights};
             ceiling = std::max(ceiling, std::min(drawn.most(), 4 * drawn.median() + 1));
         }
-        step = tick_step(ceiling, 5);
+        step = tick_step(ceiling, 7);
         ceiling = std::ceil(ceiling / step) * step;
 
         // Where frames share a point, the worst stands for them.

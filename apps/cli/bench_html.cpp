@@ -25,7 +25,7 @@ section, .card { background: var(--panel); border: 1px solid var(--rule); border
 section { margin-bottom: 16px; overflow-x: auto; break-inside: avoid }
 section > p { margin-bottom: 10px; font-size: 13px }
 .cards, .columns { display: grid; gap: 0 16px; align-items: start }
-.cards { grid-template-columns: repeat(auto-fit, minmax(170px, 1fr)); gap: 16px; margin-bottom: 16px; align-items: stretch }
+.cards { grid-template-columns: repeat(auto-fit, minmax(160px, 1fr)); gap: 16px; margin-bottom: 16px; align-items: stretch }
 .columns { grid-template-columns: repeat(auto-fit, minmax(min(440px, 100%), 1fr)) }
 .card p { font-size: 13px }
 .card b { display: block; font-size: 27px; font-weight: 650; letter-spacing: -.02em }
@@ -43,7 +43,7 @@ th:first-child, td:first-child { padding-left: 0; overflow-wrap: normal }
 .settings { columns: 300px; column-gap: 36px; font-size: 13px }
 .settings div { display: flex; justify-content: space-between; padding: 2px 0; color: var(--faint) }
 .settings .changed { color: var(--main); font-weight: 600 }
-svg { display: block; width: 100%; min-width: 640px; font-size: 12px }
+svg { display: block; width: 100%; min-width: 860px; font-size: 12px }
 svg text { fill: var(--faint) }
 svg .grid { stroke: var(--rule) }
 svg .mark { stroke: var(--faint); stroke-dasharray: 4 4 }

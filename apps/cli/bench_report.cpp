@@ -44,7 +44,7 @@ Html headline(const BenchResult& result, std::size_t hitches) {
             card("99th percentile", milliseconds(frames.percentile_99()), "worst " + milliseconds(frames.most())) +
             card("All passes", milliseconds(result.all_passes.median()), "median, on the device") +
             card("Hitches", Html::element(hitches > 0 ? "span class=bad" : "span class=good", count(hitches)),
-                 "in " + count(frames.values.size()) + " frames") +
+                 "in " + count(frames.values.size()) + (frames.values.size() == 1 ? " frame" : " frames")) +
             card(
                 "Peak memory", figure(std::round(result.all_memory.most())) + " MiB",
                 fmt::format("{:.1f}% of {} MiB", 100 * result.all_memory.most() / budget, figure(std::round(budget)))));
@@ -159,7 +159,7 @@ Html peak_memory(const BenchResult& result, const Layers& kinds) {
         rows.push_back(
             {series.name, bar(series.most() / result.all_memory.most(), color), fmt::format("{:.1f}", series.most())});
     }
-    return panel("Peak memory", "MiB. Embree's trees are in the host's memory, and are not counted.", table({}, rows));
+    return panel("Peak memory", "MiB, without what the host holds.", table({}, rows));
 }
 
 Html setup(const BenchResult& result) {
