@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/parallel.h"
+
 namespace dapple {
 namespace {
 
@@ -50,8 +52,8 @@ vec3 sun_irradiance(const dvec3& toward_sun) {
 RadianceImage sky_map(const dvec3& toward_sun) {
     const vec3 sun = glm::normalize(toward_sun);
     const vec3 on_ground = sun_irradiance(toward_sun) * std::max(sun.y, 0.0F) + pi * sky_radiance({0, 1, 0}, sun);
-    RadianceImage map{map_size, {}};
-    for (uint y = 0; y < map_size.height; ++y) {
+    RadianceImage map{map_size, std::vector<Float4>(map_size.area())};
+    run_jobs(map_size.height, [&](std::size_t y) {
         for (uint x = 0; x < map_size.width; ++x) {
             const vec2 uv = (vec2(x, y) + 0.5F) / vec2(to_glm(map_size));
             const float azimuth = (uv.x - 0.5F) * 2 * pi;
@@ -59,9 +61,9 @@ RadianceImage sky_map(const dvec3& toward_sun) {
             const vec3 direction(across * std::cos(azimuth), std::cos(uv.y * pi), across * std::sin(azimuth));
             const float ground = glm::smoothstep(0.0F, 0.25F, -direction.y);  // It fades into the horizon's haze
             const vec3 radiance = glm::mix(sky_radiance(direction, sun), on_ground * ground_albedo / pi, ground);
-            map.pixels.push_back(to_array(vec4(radiance, 1)));
+            map.pixels[y * map_size.width + x] = to_array(vec4(radiance, 1));
         }
-    }
+    });
     return map;
 }
 
