@@ -77,7 +77,7 @@ void FrameGraph::set_counting_rays(bool counting) {
 
 Tally FrameGraph::ray_tally(std::string_view name) {
     if (is_rehearsing()) {
-        return {transient<uint>(1)};  // Even if none is counted, so that counting can start at any time
+        return {state->counting_rays ? transient<uint>(1) : Buffer<uint>()};
     }
     std::vector<std::string_view>& names = state->tally_names;
     const auto index = static_cast<uint>(std::ranges::find(names, name) - names.begin());

@@ -45,7 +45,7 @@ Frame carried_on(Frame earlier, const Frame& later) {
 
 void rehearse_work_between_frames(FrameGraph& graph, const Worlds& worlds, const Frame& frame) {
     pick_surface(graph, *worlds.detailed, frame, vec2(0));
-    prepare_building_tracers(graph);
+    prepare_tracer_pipelines(graph);
 }
 
 }  // namespace
@@ -63,6 +63,7 @@ void Renderer::State::set_scene(std::shared_ptr<const Scene> source, Scene* edit
     }
     validate(*source);
     settings.validate();
+    require_tracer(device.info(), settings.tracer);
     if (live && live->worlds.detailed) {
         graph.wait();
     } else {
@@ -82,6 +83,7 @@ void Renderer::State::attempt(const Frame& frame, const Settings& settings, cons
     scene();
     validate_frame(frame);
     settings.validate();
+    require_tracer(device.info(), settings.tracer);
     try {
         work();
     } catch (...) {
@@ -116,29 +118,34 @@ void Renderer::State::advance(const Frame& frame, const Settings& settings,
 void Renderer::State::rehearse_draw(const Worlds& worlds, const Frame& frame, Settings settings) {
     settings.reference_samples = 1;
     Drawing(drawing).draw(graph, worlds, frame, settings, true, {});
-    rehearse_work_between_frames(graph, worlds, frame);
 }
 
 Drawn Renderer::State::draw(const Frame& frame, const Settings& requested, const Progress& progress) {
     graph.begin_frame();
     const Settings settings = settings_for(frame, requested);
-    advance(frame, settings, [&](const Worlds& worlds) { rehearse_draw(worlds, frame, settings); });
+    const auto rehearse_all = [&](const Worlds& these) {
+        rehearse_draw(these, frame, settings);
+        rehearse_work_between_frames(graph, these, frame);
+    };
+    advance(frame, settings, rehearse_all);
     frame_is_waiting = live->is_waiting();
 
-    const auto draw_if_able = [&](const Frame& what, const Settings& how) {
-        if (!live->worlds.suit(how) || !can_do([&] { rehearse_draw(live->worlds, what, how); })) {
-            return false;
-        }
+    const Worlds& worlds = live->worlds;
+    const auto draw_now = [&](const Frame& what, const Settings& how) {
         const bool changed = std::exchange(drawn_changes, live->changes) != live->changes;
-        drawing.draw(graph, live->worlds, what, how, changed, progress);
+        drawing.draw(graph, worlds, what, how, changed, progress);
         end_frame(drawing.frame.linear, false);
-        return true;
     };
-    if (draw_if_able(frame, settings)) {
+    if (worlds.suit(settings) && can_do([&] { rehearse_all(worlds); })) {
+        draw_now(frame, settings);
         return live->is_waiting() ? Drawn::as_before : Drawn::as_asked;
     }
-    if (drawing.last && draw_if_able(carried_on(drawing.last->frame, frame), Settings(drawing.last->settings))) {
-        return Drawn::as_before;
+    if (drawing.last && worlds.suit(drawing.last->settings)) {
+        const Drawing::Request earlier{carried_on(drawing.last->frame, frame), drawing.last->settings};
+        if (can_do([&] { rehearse_draw(worlds, earlier.frame, earlier.settings); })) {
+            draw_now(earlier.frame, earlier.settings);
+            return Drawn::as_before;
+        }
     }
     graph.submit();
     return Drawn::nothing;

@@ -125,20 +125,23 @@ std::size_t prepare_tracer(FrameGraph& graph, const Geometry& geometry, const st
     return trace::prepare_shape_trees(trace::World(graph, geometry), folder);
 }
 
-void prepare_building_tracers(FrameGraph& graph) {
+void prepare_tracer_pipelines(FrameGraph& graph) {
     const ScopeEnd plain = graph.without_features();
+    graph.prepare(shaders::count_rays);
     graph.prepare(shaders::compute_refit);
     graph.prepare(shaders::decode_blocks);
 }
 
-std::unique_ptr<Tracer> make_tracer(FrameGraph& graph, const Geometry& geometry, TracerKind kind) {
-    const DeviceInfo& device = graph.device().info();
-    if (kind == TracerKind::automatic) {
-        kind = device.tracers.front();
-    }
-    if (!std::ranges::contains(device.tracers, kind)) {
+void require_tracer(const DeviceInfo& device, TracerKind kind) {
+    if (kind != TracerKind::automatic && !std::ranges::contains(device.tracers, kind)) {
         fail("{} cannot run that tracer: use --tracer auto, or one that `dapple devices` lists for it", device.name);
     }
+}
+
+std::unique_ptr<Tracer> make_tracer(FrameGraph& graph, const Geometry& geometry, TracerKind kind) {
+    const DeviceInfo& device = graph.device().info();
+    require_tracer(device, kind);
+    kind = kind == TracerKind::automatic ? device.tracers.front() : kind;
     const ScopeEnd counted = graph.count_memory_as(MemoryKind::ray_tracing);
     return std::make_unique<trace::WorldTracer>(graph, geometry, kind);
 }

@@ -46,12 +46,15 @@ public:
     virtual Buffer<uint> transmittance(FrameGraph& graph, std::string_view name, const RayQueue& queue) = 0;
 };
 
+/// Throws if the device cannot run that kind.
+void require_tracer(const DeviceInfo& device, TracerKind kind);
+
 /// Builds the ray-tracing world of the geometry, which must outlive the tracer. `automatic` is the device's default.
 /// Throws if the device cannot run that kind.
 std::unique_ptr<Tracer> make_tracer(FrameGraph& graph, const Geometry& geometry, TracerKind kind);
 
-/// Asks for the pipelines that building or updating any tracer may need.
-void prepare_building_tracers(FrameGraph& graph);
+/// Asks for the pipelines that building a tracer, or counting its rays, may need.
+void prepare_tracer_pipelines(FrameGraph& graph);
 
 enum class EffectOnRays { nothing, tint, rebuild };
 

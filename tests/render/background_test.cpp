@@ -60,5 +60,33 @@ TEST_F(BackgroundPipelines, FramesGoOnAsBeforeUntilASettingOrAnEditIsReady) {
     EXPECT_EQ(render(), Drawn::as_asked);
 }
 
+TEST_F(BackgroundPipelines, TheyMayBeAskedForAfterTheFirstFrame) {
+    renderer.build_pipelines_in_background(false);
+    renderer.render({{16, 16}, viewpoint_of(*scene, camera_nodes(*scene).front(), 0)}, settings);
+    renderer.build_pipelines_in_background(true);
+    EXPECT_NE(render(), Drawn::nothing);
+}
+
+TEST_F(BackgroundPipelines, AnotherTracerASimplerWorldAndAFirstMoveWaitTheirTurn) {
+    render();
+    const float direct = when_ready();
+    settings.tracer = TracerKind::compute;
+    settings.world_range = 10;
+    const auto block =
+        static_cast<Index>(std::ranges::find(scene->nodes, -0.9, [](const Node& node) { return node.translation[0]; }) -
+                           scene->nodes.begin());
+    renderer.set_transform(block, NodeTransform{.translation = {0.15, 0.6, 0.5}});
+
+    // The capture of the distant scene needs pipelines first, and then the frame.
+    for (int round = 0; round < 2; ++round) {
+        EXPECT_EQ(render(), Drawn::as_before);
+        EXPECT_NEAR(mean_of(renderer.radiance()).g, direct, 0.05F * direct);
+        EXPECT_NE(renderer.pick({0.5F, 0.5F}).value_or(SurfaceHit()).node, block);
+        renderer.wait_for_pipelines();
+    }
+    when_ready();
+    EXPECT_EQ(renderer.pick({0.5F, 0.5F}).value_or(SurfaceHit()).node, block);
+}
+
 }  // namespace
 }  // namespace dapple

@@ -77,6 +77,20 @@ TEST_F(Edits, AnObjectLeavesTheMergedGeometryAndTakesItsShadowAlong) {
     }
 }
 
+TEST_F(Edits, EvenTheFirstMoveOfAParentHasMotionVectors) {
+    auto nested = scene_from(lit_floor);
+    const Index floor = named(nested->nodes, "floor");
+    nested->nodes.push_back({.parent = floor, .translation = {0, 0.5, 0}, .mesh = nested->nodes[floor].mesh});
+    show(nested);
+    settings.view = ViewKind::motion;
+    settle(2);
+    renderer().set_transform(floor, NodeTransform{.translation = {0.1, 0, 0}});  // 8 pixels to the right
+    play(0, 0);
+    EXPECT_NEAR(renderer().display().pixels[0][0], 0.75 * 255, 1.5);
+    play(0, 0);
+    EXPECT_NEAR(renderer().display().pixels[0][0], 0.5 * 255, 1.5);
+}
+
 TEST_F(Edits, EditedLightMatchesThePathTracerInTheSimplifiedWorldToo) {
     size = {32, 32};
     for (const float simplify : {0.0F, 0.01F}) {
