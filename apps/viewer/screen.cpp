@@ -14,6 +14,8 @@
 namespace dapple::viewer {
 namespace {
 
+constexpr int frames_to_move_the_focus = 3;
+
 void check_overlay(VkResult result) {
     if (result < 0) {
         throw Error(fmt::format("cannot draw the interface (Vulkan error {})", static_cast<int>(result)));
@@ -111,6 +113,9 @@ Events Screen::take_events(double seconds) {
     SDL_Event event;
     for (int found = SDL_WaitEventTimeout(&event, static_cast<int>(1000 * seconds)); found != 0;
          found = SDL_PollEvent(&event)) {
+        if (event.type == SDL_MOUSEBUTTONDOWN) {  // No motion need have come before it, if it was the window that moved
+            ImGui::GetIO().AddMousePosEvent(static_cast<float>(event.button.x), static_cast<float>(event.button.y));
+        }
         ImGui_ImplSDL2_ProcessEvent(&event);
         events.any = true;
         events.terminate |= event.type == SDL_QUIT;
@@ -128,12 +133,29 @@ Events Screen::take_events(double seconds) {
 void Screen::build_interface(const std::function<void()>& widgets) {
     ImGui_ImplVulkan_NewFrame();
     ImGui_ImplSDL2_NewFrame();
-    do {
-        ImGui::NewFrame();
-        widgets();
-        ImGui::Render();
-        ImGui::GetIO().DeltaTime = 1e-6F;
-    } while (!ImGui::GetCurrentContext()->InputEventsQueue.empty());
+    ImGuiContext& context = *ImGui::GetCurrentContext();
+    const auto build_until_input_is_taken = [&] {
+        do {
+            ImGui::NewFrame();
+            widgets();
+            ImGui::Render();
+            context.IO.DeltaTime = 1e-6F;
+        } while (!context.InputEventsQueue.empty());
+    };
+    // Each key gets frames of its own. In one frame, Ctrl's release would undo the Z before it, and letters would be
+    // lost while the focus moves to the field that they are meant for.
+    ImVector<ImGuiInputEvent> events;
+    events.swap(context.InputEventsQueue);
+    for (const ImGuiInputEvent& event : events) {
+        context.InputEventsQueue.push_back(event);
+        if (event.Type == ImGuiInputEventType_Key) {
+            build_until_input_is_taken();
+            for (int frame = 0; event.Key.Down && frame < frames_to_move_the_focus; ++frame) {
+                build_until_input_is_taken();
+            }
+        }
+    }
+    build_until_input_is_taken();
 }
 
 void Screen::present(std::span<const WindowStrip> strips) {

@@ -74,7 +74,7 @@ void Viewport::click(const Projector& projector, dvec2 mouse) {
     }
 }
 
-void Viewport::begin_drag(const Projector& projector, dvec2 mouse) {
+void Viewport::begin_drag(const Projector& projector, dvec2 mouse, bool shows_handles) {
     for (const ImGuiMouseButton pressed : {ImGuiMouseButton_Left, ImGuiMouseButton_Right, ImGuiMouseButton_Middle}) {
         if (ImGui::IsMouseClicked(pressed)) {
             button = pressed;
@@ -82,7 +82,7 @@ void Viewport::begin_drag(const Projector& projector, dvec2 mouse) {
             was_double_click = ImGui::IsMouseDoubleClicked(pressed);
             if (button != ImGuiMouseButton_Left) {
                 drag = Drag::camera;
-            } else if (!was_double_click && gizmo.grab(projector, mouse, tool)) {
+            } else if (shows_handles && !was_double_click && gizmo.grab(projector, mouse, tool)) {
                 drag = Drag::gizmo;
             } else {
                 drag = is_on_divider(mouse) ? Drag::divider : Drag::undecided;
@@ -196,7 +196,7 @@ void Viewport::build(double seconds, bool decorated, double paths) {
         if (drag != Drag::nothing) {
             continue_drag(projector, mouse);
         } else if (is_hovered) {
-            begin_drag(projector, mouse);
+            begin_drag(projector, mouse, decorated);
         }
         if (is_hovered && input.MouseWheel != 0) {
             turn_wheel(input.MouseWheel);

@@ -23,7 +23,7 @@ public:
 private:
     enum class Drag { nothing, undecided, camera, divider, gizmo };
 
-    void begin_drag(const Projector& projector, dvec2 mouse);
+    void begin_drag(const Projector& projector, dvec2 mouse, bool shows_handles);
     void continue_drag(const Projector& projector, dvec2 mouse);
     void steer(dvec2 drag_in_heights);
     void fly(double seconds);

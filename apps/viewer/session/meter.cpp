@@ -78,8 +78,8 @@ std::string Meter::take_report() {
     std::string report = fmt::format(
         "{} frames, {:.1f} a second, at scale {:.2f}, each {:.1f} ms of processor time. Passes in ms:", taken.frames,
         frames / seconds_since(taken.start), taken.scale / frames, 1000 * processor_seconds / frames);
-    for (const PassTime& effect : by_effect(taken.passes)) {
-        report += fmt::format(" {} {:.2f}", effect.name, effect.milliseconds / frames);
+    for (const PassTime& pass : taken.passes) {
+        report += fmt::format(" {} {:.2f}", pass.name, pass.milliseconds / frames);
     }
     return report;
 }

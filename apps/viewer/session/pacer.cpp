@@ -33,6 +33,7 @@ void lighten(Settings& settings) {
     settings.glossy_roughness = std::min(settings.glossy_roughness, 0.35F);
     settings.mirror_bounces = std::min(settings.mirror_bounces, 3);
     settings.denoiser_levels = std::min(settings.denoiser_levels, 3);
+    settings.shutter_angle = 0;
 }
 
 Size share_of(Size size, double share) {
