@@ -21,9 +21,11 @@ void FrameGraph::end_frame(FrameStatistics facts) {
     Recorder& recorder = state->recorder;
     const std::uint64_t number = recorder.open_frame();
     if (const Buffer<uint> tallies = std::exchange(state->tallies, {})) {
-        download_later(tallies, [&recorder, number, names = state->tally_names](std::span<const uint> counts) {
-            for (std::size_t index = 0; index < names.size(); ++index) {
-                recorder.add_rays(number, names[index], counts[index]);
+        std::array<std::string_view, most_tallies> names{};
+        std::ranges::copy(state->tally_names, names.begin());
+        download_later(tallies, [&recorder, number, names](std::span<const uint> counts) {
+            for (std::size_t index = 0; index < names.size() && !names.at(index).empty(); ++index) {
+                recorder.add_rays(number, names.at(index), counts[index]);
             }
         });
     }

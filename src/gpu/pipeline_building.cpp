@@ -28,7 +28,7 @@ VkPipeline make_compute_pipeline(Vulkan& vulkan, const Pipelines::Key& key, VkPi
 const VkPipeline* Pipelines::request(const Key& key, Maker maker) {
     const VkPipeline& pipeline = pipelines[key];
     if (pipeline == VK_NULL_HANDLE) {
-        (rehearsing ? wished : needed).try_emplace(key, std::move(maker));
+        (rehearsing ? wished : needed)[key] = std::move(maker);
     }
     return &pipeline;
 }
