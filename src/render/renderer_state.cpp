@@ -43,6 +43,15 @@ Frame carried_on(Frame earlier, const Frame& later) {
     return earlier;
 }
 
+/// The earlier settings at the later resolution, which was chosen for the later frame's size.
+Settings carried_on(Settings earlier, const Settings& later) {
+    earlier.scale = later.scale;
+    earlier.automatic_scale = later.automatic_scale;
+    earlier.least_scale = later.least_scale;
+    earlier.target_milliseconds = later.target_milliseconds;
+    return earlier;
+}
+
 void rehearse_work_between_frames(FrameGraph& graph, const Worlds& worlds, const Frame& frame) {
     pick_surface(graph, *worlds.detailed, frame, vec2(0));
     prepare_tracer_pipelines(graph);
@@ -141,7 +150,8 @@ Drawn Renderer::State::draw(const Frame& frame, const Settings& requested, const
         return live->is_waiting() ? Drawn::as_before : Drawn::as_asked;
     }
     if (drawing.last && worlds.suit(drawing.last->settings)) {
-        const Drawing::Request earlier{carried_on(drawing.last->frame, frame), drawing.last->settings};
+        const Drawing::Request earlier{carried_on(drawing.last->frame, frame),
+                                       carried_on(drawing.last->settings, settings)};
         if (can_do([&] { rehearse_draw(worlds, earlier.frame, earlier.settings); })) {
             draw_now(earlier.frame, earlier.settings);
             return Drawn::as_before;

@@ -60,11 +60,13 @@ TEST_F(BackgroundPipelines, FramesGoOnAsBeforeUntilASettingOrAnEditIsReady) {
     EXPECT_EQ(render(), Drawn::as_asked);
 }
 
-TEST_F(BackgroundPipelines, TheyMayBeAskedForAfterTheFirstFrame) {
+TEST_F(BackgroundPipelines, TheyMayBeAskedForLateAndTheScaleDoesNotWaitForThem) {
     renderer.build_pipelines_in_background(false);
     renderer.render({{16, 16}, viewpoint_of(*scene, camera_nodes(*scene).front(), 0)}, settings);
     renderer.build_pipelines_in_background(true);
-    EXPECT_NE(render(), Drawn::nothing);
+    settings.scale = 0.5F;
+    EXPECT_EQ(render(), Drawn::as_before);
+    EXPECT_EQ(renderer.statistics().rendered, (Size{8, 8}));
 }
 
 TEST_F(BackgroundPipelines, AnotherTracerASimplerWorldAndAFirstMoveWaitTheirTurn) {
