@@ -3,6 +3,8 @@
 # xz streams can be joined end to end, so the libraries are compressed once and kept in build/bundle.
 set -euo pipefail
 program=build/bin/dapple
+viewer=build/bin/dapple-viewer
+sdl3=$PWD/.conda/lib/libSDL3.so.0 # SDL2 loads it at run time
 lavapipe=$PWD/.conda/lib/libvulkan_lvp.so
 cache=build/bundle
 mkdir -p "$cache" dist
@@ -41,17 +43,31 @@ strip() {
     x86_64-conda-linux-gnu-strip "$@"
 }
 
-mkdir "$stage/bin"
-strip -o "$stage/bin/dapple" "$program"
-# shellcheck disable=SC2016  # The dynamic linker expands $ORIGIN.
-patchelf --force-rpath --set-rpath '$ORIGIN/../lib' "$stage/bin/dapple"
+add_program() {
+    strip -o "$stage/bin/${1##*/}" "$1"
+    # shellcheck disable=SC2016  # The dynamic linker expands $ORIGIN.
+    patchelf --force-rpath --set-rpath '$ORIGIN/../lib' "$stage/bin/${1##*/}"
+}
 
-{
-    mapfile -t libraries < <(libraries_of "$program")
+# Prints, as one part, those of the libraries on standard input that no earlier part has.
+add_libraries() {
+    local libraries
+    mapfile -t libraries < <(sort --unique | comm -13 <(sort "$stage/packed") -)
+    printf '%s\n' "${libraries[@]}" >>"$stage/packed"
     packed_libraries "${libraries[@]}"
-    if [[ ${1:-} == --lavapipe ]]; then
-        mapfile -t libraries < <(comm -13 <(libraries_of "$program") <(libraries_of "$lavapipe"))
-        packed_libraries "$lavapipe" "${libraries[@]}"
+}
+
+mkdir "$stage/bin"
+touch "$stage/packed"
+{
+    add_program "$program"
+    libraries_of "$program" | add_libraries
+    if [[ $* == *--lavapipe* ]]; then
+        { echo "$lavapipe" && libraries_of "$lavapipe"; } | add_libraries
+    fi
+    if [[ $* == *--viewer* ]]; then
+        add_program "$viewer"
+        { libraries_of "$viewer" && echo "$sdl3" && libraries_of "$sdl3"; } | add_libraries
     fi
     archive LICENSE examples -C "$stage" bin | xz -2
 } >"$stage/dapple.tar.xz"

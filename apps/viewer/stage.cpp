@@ -24,7 +24,7 @@ bool Stage::wants_frame() const {
 }
 
 bool Stage::wants_paths() const {
-    return last_failure.empty() && shows_paths() && paths_so_far < session->settings().reference_samples;
+    return last_failure.empty() && shows_paths() && (moving || paths_so_far < session->settings().reference_samples);
 }
 
 bool Stage::notice_changes(const Frame& frame) {
@@ -40,12 +40,12 @@ bool Stage::notice_changes(const Frame& frame) {
     if (moved || (changed && seconds_since(last_change) < seconds_until_rest)) {
         last_motion = Clock::now();
     }
-    moving = seconds_since(last_motion) < seconds_until_rest;
+    const bool was_moving = std::exchange(moving, seconds_since(last_motion) < seconds_until_rest);
     if (changed) {
         last_change = Clock::now();
         last_failure.clear();
     }
-    if (changed || moving) {
+    if (changed || was_moving) {
         still_frames = 0;
         paths_so_far = 0;
     }
@@ -53,7 +53,8 @@ bool Stage::notice_changes(const Frame& frame) {
     return changed;
 }
 
-void Stage::draw(const Frame& frame) {
+bool Stage::draw(const Frame& frame) {
+    bool has_drawn = false;
     Renderer& renderer = session->renderer;
     const Plan plan = pacer.plan(frame.size, session->settings(), session->preset_name(), moving);
     renderer.count_rays(counts_rays);
@@ -63,8 +64,8 @@ void Stage::draw(const Frame& frame) {
         planned.cut = false;  // Whatever makes a cut also makes it start again
         paths_so_far = renderer.converge(planned, session->settings(), pacer.samples());
         if (paths_so_far > 0) {
-            session->has_picture |= window->keep(PictureKind::reference);
-            paths_so_far = moving ? std::min(paths_so_far, 0.5) : paths_so_far;
+            has_drawn = has_paths = window->keep(PictureKind::reference);
+            working_settings = wants_frame() ? working_settings : session->settings();
         }
     }
     if (wants_frame()) {
@@ -73,7 +74,7 @@ void Stage::draw(const Frame& frame) {
         const Drawn drawn = renderer.render(planned, plan.settings);
         if (drawn != Drawn::nothing) {
             cut = false;
-            session->has_picture |= window->keep(PictureKind::frame);
+            has_drawn |= window->keep(PictureKind::frame);
             has_between = moving && plan.settings.frame_generation && window->keep(PictureKind::between);
         }
         if (drawn == Drawn::as_asked) {
@@ -81,6 +82,8 @@ void Stage::draw(const Frame& frame) {
             working_settings = session->settings();
         }
     }
+    session->has_picture |= has_drawn;
+    return has_drawn;
 }
 
 void Stage::recover(const std::exception& error) {
@@ -93,23 +96,23 @@ void Stage::recover(const std::exception& error) {
     }
 }
 
-bool Stage::render(Size size, bool yields) {
+void Stage::render(Size size, bool yields) {
     const Frame frame = session->take_frame(size);
     const bool changed = notice_changes(frame);
     const bool is_due = !is_settled() && (changed || !yields || !pacer.on_processor);
     const Clock::time_point start = Clock::now();
     has_between = false;
-    if (is_due) {
-        try {
-            draw(frame);
-        } catch (const std::exception& error) {
-            recover(error);
-        }
-        if (last_drawn) {
-            session->meter.add_interval(std::chrono::duration<double>(start - *last_drawn).count());
-        }
+    has_paths &= shows_paths();
+    bool has_drawn = false;
+    try {
+        has_drawn = is_due && draw(frame);
+    } catch (const std::exception& error) {
+        recover(error);
     }
-    last_drawn = is_due ? std::optional(start) : std::nullopt;
+    if (has_drawn && last_drawn) {
+        session->meter.add_interval(std::chrono::duration<double>(start - *last_drawn).count());
+    }
+    last_drawn = has_drawn ? std::optional(start) : std::nullopt;
 
     for (FrameStatistics& finished : session->renderer.finished_frames()) {
         pacer.observe(finished, moving);
@@ -117,11 +120,10 @@ bool Stage::render(Size size, bool yields) {
             session->meter.add(std::move(finished), size);
         }
     }
-    return is_due;
 }
 
 std::vector<WindowStrip> Stage::strips(PictureKind realtime) const {
-    if (!shows_paths() || paths_so_far == 0) {
+    if (!has_paths) {
         return {{realtime}};
     }
     return {{realtime, 0, divider()}, {PictureKind::reference, divider(), 1}};

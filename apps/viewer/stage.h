@@ -11,9 +11,9 @@ class Stage {
 public:
     Stage(Session& shown, Window& target);
 
-    /// Renders what is due, and returns whether it did. While `yields`, it leaves a slow device free for the
+    /// Renders what is due. While `yields`, it leaves a slow device free for the
     /// interface unless the picture is out of date.
-    bool render(Size size, bool yields);
+    void render(Size size, bool yields);
 
     /// `realtime` chooses between the frame and the picture before it that frame generation makes.
     [[nodiscard]] std::vector<WindowStrip> strips(PictureKind realtime = PictureKind::frame) const;
@@ -43,7 +43,9 @@ private:
 
     /// Returns whether anything has changed.
     bool notice_changes(const Frame& frame);
-    void draw(const Frame& frame);
+
+    /// Returns whether there is a new picture.
+    bool draw(const Frame& frame);
     void recover(const std::exception& error);
     [[nodiscard]] double divider() const;
     [[nodiscard]] bool wants_frame() const;
@@ -59,6 +61,7 @@ private:
     std::optional<Clock::time_point> last_drawn;  ///< In the turn before this one
     bool moving = false;
     bool cut = false;
+    bool has_paths = false;
     int still_frames = 0;  ///< Drawn as asked, at rest
     double paths_so_far = 0;
     std::string last_failure;

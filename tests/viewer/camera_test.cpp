@@ -117,6 +117,7 @@ TEST(Pacer, OnTheCpuMotionIsSmallerButNeverBelowAThirdAndRestIsWhole) {
 
     const Plan resting = pacer.plan({960, 540}, {}, "balanced", false);
     EXPECT_EQ(resting.size, Size(960, 540));
+    EXPECT_FLOAT_EQ(resting.settings.scale, 1 / 3.0F);  // Until frames have shown that there is time for more
     EXPECT_EQ(resting.settings.gi_resolution, Settings().gi_resolution);
 }
 

@@ -334,7 +334,8 @@ TEST_F(Viewing, UnsavedEditsFollowTheirObjectsThroughAReloadOrStopIt) {
     EXPECT_EQ(session->default_save_file(), folder / "room.edited.toml");
 
     rewrite("room.toml", room);
-    EXPECT_TRUE(session->file_problem.contains("expects 3 nodes")) << session->file_problem;
+    EXPECT_TRUE(session->file_problem.starts_with("an unsaved edit no longer fits: 'node' expects 3 nodes"))
+        << session->file_problem;
     EXPECT_EQ(position_of("sphere", 2), Double3({7, 7, 7}));
     session->revert();
     session->answer(0);

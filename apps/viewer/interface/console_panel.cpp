@@ -25,8 +25,8 @@ void replace_line(ImGuiInputTextCallbackData& data, const std::string& with) {
     data.InsertChars(0, with.c_str());
 }
 
-void build_toasts(std::deque<Message> messages, float width) {
-    std::erase_if(messages, std::not_fn(is_fresh));
+void build_toasts(std::deque<Message> messages, std::string_view on_notice, float width) {
+    std::erase_if(messages, [&](const Message& message) { return !is_fresh(message) || message.text == on_notice; });
     if (messages.empty()) {
         return;
     }
@@ -96,7 +96,7 @@ void ConsolePanel::build(Session& session, float right, float bottom) {
     ImGui::SetNextWindowPos({em(0.5F), bottom - em(0.5F)}, ImGuiCond_Always, {0, 1});
     const std::deque<Message> messages = session.messages.recent();
     if (!is_open) {
-        build_toasts(messages, width);
+        build_toasts(messages, session.file_problem, width);
         return;
     }
     ImGui::SetNextWindowSize({width, em(12)});

@@ -38,7 +38,7 @@ void Interface::build_panel() {
     switch (*panel) {
         case Panel::scene: {
             const float room = ImGui::GetContentRegionAvail().y;
-            outliner.build(*session, session->selection.node != none ? room / 5 : room - em(8));
+            outliner.build(*session, session->selection.node != none ? room / 6 : room - em(8));
             ImGui::Separator();
             ImGui::BeginChild("inspector");
             inspector(*session);

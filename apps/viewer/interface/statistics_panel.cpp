@@ -11,6 +11,8 @@
 namespace dapple::viewer {
 namespace {
 
+constexpr double least_frames_wide = 30;
+
 /// An effect keeps its colour while others come and go.
 ImU32 color_of_effect(const std::string& name) {
     static std::vector<std::string> known;
@@ -51,7 +53,7 @@ void share_row(std::string_view name, std::string_view value, double share, ImU3
 }
 
 std::string milliseconds_text(double milliseconds) {
-    return fmt::format("{:.2f} ms", milliseconds);
+    return fmt::format("{:.{}f} ms", milliseconds, milliseconds < 10 ? 2 : 1);
 }
 
 void pass_graph(const std::deque<FrameStatistics>& frames, const std::vector<PassTime>& effects) {
@@ -67,7 +69,8 @@ void pass_graph(const std::deque<FrameStatistics>& frames, const std::vector<Pas
     }
     ImPlot::SetupAxes(nullptr, nullptr, ImPlotAxisFlags_NoDecorations);
     ImPlot::SetupAxisFormat(ImAxis_Y1, "%g ms");
-    ImPlot::SetupAxesLimits(1 - double{Meter::frames_kept}, 0, 0, std::max(*high * 1.3, 1e-3), ImPlotCond_Always);
+    ImPlot::SetupAxesLimits(-std::max(least_frames_wide, static_cast<double>(frames.size() - 1)), 0, 0,
+                            std::max(*high * 1.3, 1e-3), ImPlotCond_Always);
     std::vector<double> ages(frames.size());
     std::iota(ages.begin(), ages.end(), 1 - static_cast<double>(frames.size()));
     std::vector<double> lower(frames.size());

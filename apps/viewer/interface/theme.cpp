@@ -44,7 +44,7 @@ void set_colors(ImGuiStyle& style) {
              {ImGuiCol_TabSelected, colors::field},
              {ImGuiCol_TabSelectedOverline, colors::accent},
              {ImGuiCol_CheckMark, colors::accent},
-             {ImGuiCol_SliderGrab, IM_COL32(242, 172, 66, 150)},
+             {ImGuiCol_SliderGrab, IM_COL32(242, 172, 66, 110)},
              {ImGuiCol_SliderGrabActive, colors::accent},
              {ImGuiCol_ScrollbarBg, clear},
              {ImGuiCol_ScrollbarGrab, hovered},
@@ -91,7 +91,7 @@ void apply_theme(float content_scale) {
     style.IndentSpacing = 12;
     style.ScrollbarSize = 10;
     style.GrabMinSize = 6;
-    style.WindowBorderSize = 0;
+    style.WindowBorderSize = 1;
     style.WindowRounding = 6;
     style.PopupRounding = 5;
     style.FrameRounding = 3;

@@ -1,5 +1,6 @@
 // The bar at the top of the window, and the shortcuts of its menus.
 #include <fmt/format.h>
+#include <imgui_internal.h>
 
 #include <algorithm>
 
@@ -70,9 +71,8 @@ std::vector<Interface::Action> Interface::actions() {
         {"View", "Play", ImGuiKey_Space, flip(session->playback.playing), session->playback.duration > 0,
          session->playback.playing},
         {"View"},
-        {"View", "Split with the path tracer", ImGuiKey_P, [this] { toggle_split(); }, true,
-         session->divider.has_value()},
-        {"View", "Lights", ImGuiKey_L, flip(viewport.shows_lights), true, viewport.shows_lights},
+        {"View", "Split screen", ImGuiKey_P, [this] { toggle_split(); }, true, session->divider.has_value()},
+        {"View", "Mark the lights", ImGuiKey_L, flip(viewport.shows_lights), true, viewport.shows_lights},
         {"View", "Console", ImGuiKey_F2, [this] { console.toggle(); }},
         {"", "Console", ImGuiKey_GraveAccent, [this] { console.toggle(); }},
         {"View", "Hide the interface", ImGuiKey_Tab, flip(is_hidden)},
@@ -183,6 +183,9 @@ void Interface::build_switches() {
 
 void Interface::take_shortcuts(std::span<const Action> all) {
     if (ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup) || viewport.is_dragging_selection()) {
+        if (ImGui::IsKeyPressed(ImGuiKey_Escape) && !ImGui::IsAnyItemActive()) {
+            ImGui::ClosePopupsExceptModals();
+        }
         return;
     }
     for (const Action& action : all) {

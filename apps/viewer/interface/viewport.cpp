@@ -180,7 +180,7 @@ void Viewport::draw_divider(bool decorated, double paths) const {
     }
     const float top = ImGui::GetMainViewport()->WorkPos.y + em(0.5F);
     draw_tag({x - em(0.5F), top}, 1, "Real time");
-    draw_tag({x + em(0.5F), top}, 0, fmt::format("Path traced, {:.0f} a pixel", std::floor(paths)));
+    draw_tag({x + em(0.5F), top}, 0, fmt::format("Path traced: {:.{}f} paths a pixel", paths, paths < 10 ? 1 : 0));
 }
 
 void Viewport::build(double seconds, bool decorated, double paths) {

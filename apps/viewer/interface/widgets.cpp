@@ -171,11 +171,12 @@ bool bright_color(std::string_view label, std::string_view strength_label, Float
     const float peak = std::ranges::max(value);
     float strength = peak;
     Float3 hue = peak > 0 ? std::bit_cast<Float3>(std::bit_cast<glm::vec3>(value) / peak) : Float3{1, 1, 1};
+    Float3 shown = peak > 0 ? hue : value;
     bool changed = false;
-    if (color(label, hue)) {
+    if (color(label, shown)) {
         // At full value, or the strength would shrink with every frame of a drag in the picker.
-        const float brightest = std::ranges::max(hue);
-        hue = brightest > 0 ? std::bit_cast<Float3>(std::bit_cast<glm::vec3>(hue) / brightest) : Float3{1, 1, 1};
+        const float brightest = std::ranges::max(shown);
+        hue = brightest > 0 ? std::bit_cast<Float3>(std::bit_cast<glm::vec3>(shown) / brightest) : Float3{1, 1, 1};
         strength = peak > 0 ? peak : 1;
         changed = true;
     }

@@ -10,6 +10,7 @@
 namespace dapple::viewer {
 namespace {
 
+constexpr std::size_t frames_kept = 180;
 constexpr std::size_t frames_averaged = 12;
 
 void add_time(std::vector<PassTime>& sums, std::string_view name, double milliseconds) {

@@ -11,8 +11,6 @@ namespace dapple::viewer {
 /// Keeps the statistics of recent frames.
 class Meter {
 public:
-    static constexpr std::size_t frames_kept = 180;
-
     /// `window` is the size that the frame was shown at.
     void add(FrameStatistics frame, Size window);
 

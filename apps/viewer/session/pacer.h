@@ -31,9 +31,20 @@ public:
     bool lightens = true;  ///< On the CPU device, frames in motion are smaller and have cheaper effects
 
 private:
-    std::size_t output_step = 0;
-    int frames_over = 0;  ///< In a row; below zero, frames with time to spare
-    double samples_per_frame = 0.125;
+    /// A share of the window's size that takes a step when several frames in a row ask for one.
+    class Ladder {
+    public:
+        [[nodiscard]] double share(Size window) const;
+        void vote(bool down, bool up);
+
+    private:
+        std::size_t step = 0;
+        int votes = 0;  ///< Below zero, for a step down
+    };
+
+    Ladder moving_output;
+    Ladder resting_scale;  ///< The renderer's controller would start from a whole frame, which can take seconds
+    double samples_per_frame = 1 / 32.0;
 };
 
 }  // namespace dapple::viewer

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "cli/shot.h"
 #include "session/files.h"
@@ -26,6 +27,19 @@ std::vector<std::pair<std::string, std::string>> settings_to_save(const Settings
         }
     }
     return changes;
+}
+
+/// The user has never seen this text, so its name and line numbers are left out of any complaint.
+EditableScene read_unsaved_edits(const std::string& text, const fs::path& name) {
+    try {
+        return read_edits(text, name);
+    } catch (const Error& error) {
+        const std::string cause = std::string(error.what()).substr(name.string().size() + std::strlen(": "));
+        throw Error(cause.starts_with("line ")
+                        ? fmt::format("an unsaved edit no longer fits{}. Revert drops the edits.",
+                                      cause.substr(cause.find(':')))
+                        : cause);
+    }
 }
 
 }  // namespace
@@ -115,9 +129,9 @@ void Session::reload_keeping_edits() {
             file().string());
         messages.say(Tone::warning, file_problem);
     } else {
-        const fs::path name = file().parent_path() / "the unsaved edits";
+        const fs::path name = file().parent_path() / "unsaved";
         abandoned.push_back(std::move(loading.scene));
-        loading = {.scene = std::async(std::launch::async, read_edits,
+        loading = {.scene = std::async(std::launch::async, read_unsaved_edits,
                                        edits_as_text(scene(), document.edits_to_save(), name), name),
                    .options = options,
                    .is_reload = true,

@@ -28,13 +28,11 @@ LoadOptions read_options(Table& root, const LoadOptions& given) {
 }
 
 Scene load_base(const Value& path, const SceneEdits& edits) {
-    return concerning(path.place(), [&] {
-        const auto read_document = [&] { return parse_toml(as_text(read_file(edits.base))); };
-        if (extension_of(edits.base) == ".toml" && extends_another(concerning(edits.base.string(), read_document))) {
-            fail("{} extends another file itself; name that file instead", edits.base.string());
-        }
-        return load_scene(edits.base, edits.options);
-    });
+    const auto read_document = [&] { return parse_toml(as_text(read_file(edits.base))); };
+    if (extension_of(edits.base) == ".toml" && extends_another(concerning(edits.base.string(), read_document))) {
+        path.refuse("names {}, which extends another file itself; name that file instead", edits.base.string());
+    }
+    return load_scene(edits.base, edits.options);
 }
 
 /// An edit must never land on the wrong node, so any change in the number of candidates is refused.
