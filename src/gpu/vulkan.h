@@ -112,7 +112,9 @@ struct Vulkan {
 struct Commands {
     /// Binds the images and the pass's parameters.
     void bind(VkPipelineBindPoint point) const {
-        vkCmdBindDescriptorSets(buffer, point, layout, 0, sets.size(), sets.data(), 1, &parameter_offset);
+        // Apart, since lavapipe copies every set of a call that has a dynamic offset, and the images' is a megabyte.
+        vkCmdBindDescriptorSets(buffer, point, layout, 0, 1, &sets[0], 0, nullptr);
+        vkCmdBindDescriptorSets(buffer, point, layout, 1, 1, &sets[1], 1, &parameter_offset);
     }
 
     VkCommandBuffer buffer = VK_NULL_HANDLE;
