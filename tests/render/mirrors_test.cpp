@@ -39,6 +39,11 @@ std::string slab(const std::string& material, double far, double near) {
 
 const std::string narrow_camera = "[[cameras]]\nfov = 2\n";
 
+std::string small_lamp(const char* position) {
+    return fmt::format("[[shapes]]\ntype = 'box'\nsize = [0.2, 0.2, 0.2]\nposition = {}\nmaterial = 'lamp'\n",
+                       position);
+}
+
 class Mirrors : public RenderTest {
 protected:
     Mirrors() { settings.probe_budget = 64; }
@@ -105,6 +110,12 @@ TEST_F(Mirrors, TheOpaqueShareOfGlassBouncesLight) {
     size = {16, 16};
     settings.probe_budget = 1024;
     EXPECT_TRUE(is_near(mean_of(settle(16)), mean_of(reference(256)), 0.06F));
+}
+
+TEST_F(Mirrors, ALampOutsideTheLobeLaysNoHazeOverDarkGloss) {
+    show(stage + sheet("{ base_color = 0, roughness = 0.25 }", -1) + small_lamp("[1, 0, 0]") + narrow_camera);
+    size = {16, 16};
+    EXPECT_TRUE(is_near(mean_of(settle(16)), mean_of(reference(256)), 0.08F));
 }
 
 TEST_F(Mirrors, BlendedSheetsCompositeFromFrontToBackInEitherOrder) {

@@ -20,11 +20,13 @@ Candidate draw(ivec2 pixel, Surface surface, vec3 diffuse_color, vec3 specular_c
         sample_lights(pass.world, receiver_at(surface.lifted.xyz, bsdf), pass.first_sun, u, u_group);
     const BsdfValue value = evaluate_bsdf(bsdf, surface.wo, light.direction);
     const float plain = dot(bsdf.face, light.direction) > 0.0 ? max(dot(bsdf.normal, light.direction), 0.0) / PI : 0.0;
-    const float share =
-        is_glossy(bsdf, pass.glossy_roughness) ? mis_weight(light.pdf, value.specular_pdf) : light.peak_share;
+    const bool glossy = is_glossy(bsdf, pass.glossy_roughness);
+    const float share = glossy ? mis_weight(light.pdf, value.specular_pdf) : light.peak_share;
+    // A white surface with the same lobe: a matte one would lay a haze over dark reflections.
+    const float plain_gloss = glossy ? value.specular_pdf : plain;
     return Candidate(
         light, light.light * light.peak_share * demodulate(value.diffuse, plain, diffuse_color),
-        HAS(SPECULAR) ? light.light * share * demodulate(value.specular, plain, specular_color) : vec3(0.0));
+        HAS(SPECULAR) ? light.light * share * demodulate(value.specular, plain_gloss, specular_color) : vec3(0.0));
 }
 
 void main() {
