@@ -1,4 +1,4 @@
-// Lights each hit as a matte surface: one light sample and one probe, each with a ray to check that it is visible.
+// Lights each hit with one light sample and one probe, each with a ray to check that it is visible.
 // A probe that a surface can see is on its side of every wall, so no light leaks, however thin the walls are.
 #include "gpu/list_pass.glsl"
 #include "render/gather/gathered.h"
@@ -14,6 +14,9 @@ const bool PARTLY_GLASS = (VARIANT & GATHER_PARTLY_GLASS) != 0u;
 
 // Radians across a ray, for choosing a texture's level.
 const float RAY_WIDTH = GLOSSY ? 0.002 : 0.01;
+
+// No ray goes on from a hit, so its highlights come from light samples alone. Those of a narrower lobe would be sparks.
+const float LEAST_ROUGHNESS = 0.35;
 
 vec3 sky_along(uint index, vec3 direction) {
     if (!GLOSSY) {
@@ -49,11 +52,21 @@ HitLight lit = HitLight(uvec2(0u), uvec2(0u), uvec2(0u), 0u, ABSENT);
 Ray light_ray = SKIPPED_RAY;
 Ray probe_ray = SKIPPED_RAY;
 
+// The specular lobe of a hit that is not lit as matte.
+bool is_shiny = false;
+Facets shiny_facets;
+Reflector shiny_reflector;
+
 void sample_light(vec3 point, vec3 face, vec3 normal, vec3 albedo, vec3 u, float u_group) {
     const LightSample light = sample_lights(pass.world, Receiver(point, face), 0u, u, u_group);
     const float cosine = dot(face, light.direction) > 0.0 ? dot(normal, light.direction) : 0.0;
     if (cosine > 0.0 && light.light != vec3(0.0)) {
-        lit.direct = pack_light(albedo * light.light * (light.peak_share * cosine / PI));
+        vec3 value = albedo * (cosine / PI);
+        if (GLOSSY && is_shiny) {
+            value = max(value - shiny_reflector.albedo * (cosine / PI), 0.0) +
+                    evaluate_reflection(shiny_facets, shiny_reflector, light.direction).value;
+        }
+        lit.direct = pack_light(value * light.light * light.peak_share);
         light_ray = Ray(point, light.reach, light.direction, MASK_ALL);
     }
 }
@@ -117,7 +130,9 @@ void main() {
     vec3 albedo = vec3(0.0);
     if (hit.instance != ABSENT) {
         const HitSurface surface = surface_met(ray, hit);
-        const Bsdf bsdf = coarse_bsdf_at(pass.world.materials, surface.point, -ray.direction);
+        Layers layers = layers_at(pass.world.materials, surface.point, -ray.direction, true);
+        layers.roughness = GLOSSY ? max(layers.roughness, LEAST_ROUGHNESS) : layers.roughness;
+        const Bsdf bsdf = bsdf_of(layers, -ray.direction);
         albedo = max(total_albedo(bsdf, -ray.direction) - bsdf.glass.albedo, 0.0);
 
         // A translucent surface is lit on one of its sides, by their shares of its albedo.
@@ -133,7 +148,13 @@ void main() {
         point = lifted_point(surface, face).xyz;
 
         vec3 own = emission_along(index, ray, hit, surface) * weight;
-        const uint pixel = may_use_screen(ray, hit) ? pixel_showing(pass.screen, point, normal) : ABSENT;
+        if (GLOSSY && HAS(SPECULAR) && bsdf.translucent == vec3(0.0)) {
+            is_shiny = channel_sum(bsdf.base.albedo) > channel_sum(bsdf.diffuse);
+            shiny_facets = bsdf.facets;
+            shiny_reflector = NO_REFLECTOR;
+            add_reflector(shiny_reflector, bsdf.base, weight);
+        }
+        const uint pixel = !is_shiny && may_use_screen(ray, hit) ? pixel_showing(pass.screen, point, normal) : ABSENT;
         if (pixel != ABSENT) {
             own += albedo * unpack_light(pass.screen.pixels.at[pixel].light).rgb;
             albedo = vec3(0.0);
@@ -142,6 +163,11 @@ void main() {
         lit.own = pack_light(own);
         if (HAS(DISTANT_LIGHTS | LOCAL_LIGHTS) && albedo != vec3(0.0)) {
             sample_light(point, face, normal, albedo, white_noise(key + 1u), choices.z);
+        }
+        if (is_shiny) {
+            const float lean =
+                channel_sum(shiny_reflector.albedo) / channel_sum(albedo) * (1.0 - layers.roughness * layers.roughness);
+            normal = normalize(mix(normal, reflect(ray.direction, normal), lean));
         }
     } else if (ray.reach == UNLIMITED_REACH) {
         lit.own = pack_light(sky_along(index, ray.direction) * weight);
