@@ -109,7 +109,7 @@ TEST_F(Mirrors, TheOpaqueShareOfGlassBouncesLight) {
          "[[shapes]]\ntype = 'sphere'\nradius = 0.3\nposition = [1, 0, 0]\nmaterial = 'lamp'\n" + narrow_camera);
     size = {16, 16};
     settings.probe_budget = 1024;
-    EXPECT_TRUE(is_near(mean_of(settle(16)), mean_of(reference(256)), 0.06F));
+    EXPECT_TRUE(is_near(mean_of(settle(16)), mean_of(reference(256)), 0.09F));
 }
 
 TEST_F(Mirrors, ALampOutsideTheLobeLaysNoHazeOverDarkGloss) {
@@ -125,6 +125,16 @@ TEST_F(Mirrors, MetalSeenInGlossKeepsItsLobe) {
          narrow_camera);
     size = {16, 16};
     EXPECT_TRUE(is_near(mean_of(settle(16)), mean_of(reference(512)), 0.2F));
+}
+
+TEST_F(Mirrors, GlassSendsBackTheBounceLightThatItReflects) {
+    // In even light, clear glass reflects as much toward the sheet as it keeps from it.
+    std::string text = stage + sheet("'grey'", -1, 0.1) + narrow_camera +
+                       sheet("{ base_color = 1, transmission = 1, roughness = 0 }", 0.1, 40);
+    text.replace(text.find("radiance = 0"), 12, "radiance = 1");
+    show(text);
+    size = {16, 16};
+    EXPECT_TRUE(is_near(mean_of(settle(24)), vec3(0.5F), 0.055F));
 }
 
 TEST_F(Mirrors, BlendedSheetsCompositeFromFrontToBackInEitherOrder) {

@@ -2,6 +2,7 @@
 #ifndef DAPPLE_RENDER_GATHER_GATHER_GLSL
 #define DAPPLE_RENDER_GATHER_GATHER_GLSL
 
+#include "geometry/surface_point.glsl"
 #include "render/gather/gathered.h"
 #include "shading/packing.glsl"
 
@@ -10,8 +11,11 @@ uint gather_flags(uint seed) {
     return (MASK_ALL & ~MASK_GLASS) | (seed << RAY_SEED_SHIFT);
 }
 
-// The radiance along a ray is light + unlit_albedo * (the bounce light at its hit), and the second term is zero unless
-// no probe could say what that is. Then the caller puts in its own bounce light, which cannot leak either.
+// Of what glass keeps from a ray, up to this much was reflected: Fresnel's term over all angles, for an index of 1.5.
+const float GLASS_REFLECTANCE = 0.092;
+
+// The radiance along a ray is light + unlit_albedo * (bounce light that no probe could tell: at its hit, or reflected
+// by glass on the way). The caller puts in its own bounce light, which cannot leak either.
 struct Arrival {
     vec3 light;
     vec3 unlit_albedo;
@@ -31,7 +35,8 @@ Arrival arrival_along(GatheredTable gathered, uint ray) {
     }
     if (IS_SET(gathered.glass_transmittance)) {
         const vec3 share = unpack_transmittance(gathered.glass_transmittance.at[ray]);
-        arrival = Arrival(arrival.light * share, arrival.unlit_albedo * share);
+        const float reflected = min(1.0 - largest(share), GLASS_REFLECTANCE);
+        arrival = Arrival(arrival.light * share, arrival.unlit_albedo * share + reflected);
     }
     return arrival;
 }
