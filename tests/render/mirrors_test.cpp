@@ -39,6 +39,19 @@ std::string slab(const std::string& material, double far, double near) {
 
 const std::string narrow_camera = "[[cameras]]\nfov = 2\n";
 
+/// A pane 0.1 m thick, seen through its edge at 45 degrees, so that the line of sight is trapped for its 3 m.
+const std::string light_guide = R"(
+    [[shapes]]
+    type = "box"
+    size = [0.1, 1, 3]
+    position = [0, 0, -2.5]
+    material = "glass"
+    [[cameras]]
+    position = [-1, 0, 0]
+    direction = [1, 0, -1]
+    fov = 0.5
+)";
+
 std::string small_lamp(const char* position) {
     return fmt::format("[[shapes]]\ntype = 'box'\nsize = [0.2, 0.2, 0.2]\nposition = {}\nmaterial = 'lamp'\n",
                        position);
@@ -135,6 +148,14 @@ TEST_F(Mirrors, GlassSendsBackTheBounceLightThatItReflects) {
     show(text);
     size = {16, 16};
     EXPECT_TRUE(is_near(mean_of(settle(24)), vec3(0.5F), 0.055F));
+}
+
+TEST_F(Mirrors, ALineThatEndsTrappedInGlassShowsNoLampBesideIt) {
+    show(stage + light_guide + small_lamp("[-0.893, 0, -2.857]"));  // Straight on from the first reflection
+    size = {16, 16};
+    settings.mirror_bounces = 1;
+    settings.anti_aliasing = AntiAliasing::aliased;
+    EXPECT_NEAR(mean_of(settle(1)).g, mean_of(reference(16)).g, 0.01F);
 }
 
 TEST_F(Mirrors, BlendedSheetsCompositeFromFrontToBackInEitherOrder) {

@@ -16,6 +16,13 @@ float reach_of(Surface surface) {
     return pass.ray_length > 0.0 ? min(pass.ray_length * spacing / lobe, UNLIMITED_REACH) : UNLIMITED_REACH;
 }
 
+// A ray that is reflected inside solid glass goes straight out, where the light itself would be turned again and again.
+// A lamp that it happens to point at would be a false glare, so it counts as a ray of the widest lobe.
+float density_of(BsdfSample glossy, Bsdf bsdf) {
+    const bool trapped = HAS(TRANSMISSION) && bsdf.layers.solid && bsdf.layers.from_behind && !glossy.through_glass;
+    return glossy.sharp ? (trapped ? 1.0 / (2.0 * PI) : 0.0) : glossy.pdf;
+}
+
 GlossyRay aim(ivec2 pixel) {
     const Surface surface = surface_at(pass.surfaces, pixel);
     const Bsdf bsdf = surface.bsdf;
@@ -32,7 +39,7 @@ GlossyRay aim(ivec2 pixel) {
     const uint flags = gather_flags(scramble(pixel_index(pixel, pass.surfaces.size), pass.moment.frame));
     pass.rays.at[slot] = leaving_ray(surface.lifted, bsdf.face, glossy.direction, reach_of(surface), flags);
     pass.origins.at[slot] =
-        RayOrigin(glossy.sharp ? 0.0 : glossy.pdf, pack_direction(receiver_at(surface.lifted.xyz, bsdf).normal));
+        RayOrigin(density_of(glossy, bsdf), pack_direction(receiver_at(surface.lifted.xyz, bsdf).normal));
     return GlossyRay(pack_light(demodulate(glossy.weight, 1.0, albedo)), slot);
 }
 
