@@ -66,6 +66,9 @@ private:
         }
         if (events.close) {
             session->ask_to_quit();
+            if (session->question && !desktop->is_visible()) {
+                desktop->restore();
+            }
         }
         if (events.terminate) {
             session->rescue_edits();

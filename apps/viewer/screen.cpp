@@ -66,6 +66,10 @@ void DesktopWindow::set_title(const std::string& title) {
     }
 }
 
+void DesktopWindow::restore() {
+    SDL_RestoreWindow(window);
+}
+
 void DesktopWindow::toggle_full_screen() {
     const bool is_full = (SDL_GetWindowFlags(window) & SDL_WINDOW_FULLSCREEN) != 0;
     SDL_SetWindowFullscreen(window, is_full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);

@@ -21,6 +21,7 @@ public:
     [[nodiscard]] Size pixels() const;
     [[nodiscard]] bool is_visible() const;
     void set_title(const std::string& title);
+    void restore();
     void toggle_full_screen();
 
 private:

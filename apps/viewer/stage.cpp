@@ -132,7 +132,8 @@ std::vector<WindowStrip> Stage::strips(PictureKind realtime) const {
 void Stage::take_screenshot(Size size) {
     const bool is_reference = session->settings().mode == Mode::reference;
     const bool is_ready = !moving && (is_reference || still_frames > 0) && (!shows_paths() || paths_so_far >= 1);
-    if (!session->wanted_screenshot || !(is_ready || session->playback.playing || !last_failure.empty())) {
+    if (!session->wanted_screenshot || !session->has_picture ||
+        !(is_ready || session->is_in_motion() || !last_failure.empty())) {
         return;
     }
     const std::filesystem::path file = *std::exchange(session->wanted_screenshot, std::nullopt);

@@ -9,6 +9,9 @@
 namespace dapple {
 
 struct Window::State {
+    State(Renderer& source, FrameGraph& its_graph, VkSurfaceKHR surface)
+        : renderer(source), graph(its_graph), swapchain(graph.device().vulkan(), surface) {}
+
     [[nodiscard]] std::vector<gpu::CanvasStrip> kept_among(std::span<const WindowStrip> strips) const {
         std::vector<gpu::CanvasStrip> found;
         for (const WindowStrip& strip : strips) {
@@ -27,11 +30,11 @@ struct Window::State {
 
 Window::Window(Renderer& source, const std::function<VkSurfaceKHR(VkInstance)>& make_surface) {
     FrameGraph& graph = source.on_device(PictureKind::frame).graph;
-    gpu::Vulkan& vulkan = graph.device().vulkan();
+    const gpu::Vulkan& vulkan = graph.device().vulkan();
     if (!vulkan.shows_windows) {
         fail("a window needs a renderer that was opened with DeviceOptions::window_extensions");
     }
-    state.reset(new State{source, graph, {}, {vulkan, make_surface(vulkan.instance.handle())}});
+    state = std::make_unique<State>(source, graph, make_surface(vulkan.instance.handle()));
 }
 
 Window::~Window() = default;

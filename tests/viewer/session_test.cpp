@@ -221,6 +221,18 @@ TEST_F(Viewing, EveryEditableValueComesBackExactlyAndAgainAfterASecondSave) {
     EXPECT_EQ(saved.cameras.size(), 2);
 }
 
+TEST_F(Viewing, TheSavedViewIsFollowedThroughAReloadAndCannotBeEdited) {
+    start(room);
+    session->save(folder / "saved.toml");
+    open({.scene = {folder / "saved.toml"}});
+    run_line(*session, "select saved view");
+    EXPECT_EQ(session->selection.node, none);
+    std::string moved = room;
+    rewrite("room.toml", moved.replace(moved.find("0.5, 5]"), 6, "0.5, 9"));
+    session->advance(0);
+    EXPECT_EQ(session->viewpoint().world_from_camera[14], 9);
+}
+
 TEST_F(Viewing, ANameStaysTextInTheSavedFile) {
     start(room + R"(
 [[shapes]]

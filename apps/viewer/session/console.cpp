@@ -103,6 +103,7 @@ void run_line(Session& session, std::string_view line) {
 
 std::vector<std::string> completions(std::string_view start) {
     std::vector<std::string> lines;
+    lines.reserve(commands.size() + all_settings().size());
     for (const ConsoleCommand& command : commands) {
         lines.push_back(fmt::format("{}{}", command.name, command.argument.empty() ? "" : " "));
     }

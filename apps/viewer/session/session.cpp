@@ -164,7 +164,9 @@ void Session::frame_selection(Size size) {
 
 void Session::select(Index node, Index material) {
     selection = {};
-    if (node != none) {
+    if (node != none && node == document.edits().view_node) {
+        follow(node);  // It is not in the base, so an edit to it could not be saved
+    } else if (node != none) {
         const std::vector<Index> materials = materials_of(scene(), node);
         selection = {node, material == none && !materials.empty() ? materials.front() : material,
                      box_of(scene(), node, renderer)};

@@ -49,6 +49,9 @@ public:
     /// Moves playback on, and the camera with it if it follows one of the scene's.
     void advance(double seconds);
 
+    /// Without any input.
+    [[nodiscard]] bool is_in_motion() const { return playback.playing || turntable; }
+
     /// Forgets the pending cut.
     Frame take_frame(Size size);
 
@@ -144,6 +147,7 @@ private:
     void after_settling_edits(std::string_view action, const std::function<void()>& then);
     void write_edits(const std::filesystem::path& path);
     [[nodiscard]] bool is_file_of_edits() const;
+    [[nodiscard]] std::vector<Index> cameras_of_base() const;
     [[nodiscard]] std::optional<SavedView> view_to_save() const;
 
     cli::ShotOptions options;

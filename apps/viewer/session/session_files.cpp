@@ -77,14 +77,18 @@ void Session::take_in_scene(std::vector<fs::path> sources) {
     known_text = is_file_of_edits() ? text_in(file()) : "";
 }
 
+std::vector<Index> Session::cameras_of_base() const {
+    std::vector<Index> cameras = camera_nodes(scene());
+    std::erase(cameras, document.edits().view_node);
+    return cameras;
+}
+
 void Session::adopt(EditableScene loaded, const Loading& request) {
     cli::ShotOptions wanted = request.options;
     wanted.settings = options.settings;
     const Settings settings = cli::resolve_settings(wanted.settings, loaded.scene);
-    const std::vector<Index> cameras = camera_nodes(scene());
+    const std::vector<Index> cameras = cameras_of_base();
     const auto camera = std::ranges::find(cameras, camera_node) - cameras.begin();
-    const bool was_saved_view = camera_node == document.edits().view_node;
-    const bool had_saved_view = document.edits().view_node != none;
     try {
         document = Document(renderer, {std::move(loaded.scene), std::move(loaded.edits)}, settings);
     } catch (...) {
@@ -102,13 +106,13 @@ void Session::adopt(EditableScene loaded, const Loading& request) {
         start_afresh();
         return;
     }
-    // The same camera, if there still is one in its place among the base's.
-    const Index saved_view = document.edits().view_node;
-    const std::vector<Index> now = camera_nodes(scene());
-    const auto place = camera - (had_saved_view ? 1 : 0) + (saved_view != none ? 1 : 0);
-    const bool is_there = camera_node != none && !was_saved_view && place < std::ssize(now);
-    camera_node = is_there ? now[place] : none;
-    following &= is_there;
+    const std::vector<Index> now = cameras_of_base();
+    if (camera < std::ssize(cameras)) {
+        camera_node = camera < std::ssize(now) ? now[camera] : none;
+    } else if (camera_node != none) {
+        camera_node = document.edits().view_node;
+    }
+    following &= camera_node != none;
 }
 
 void Session::load(cli::ShotOptions wanted, bool is_reload) {
@@ -264,12 +268,11 @@ void Session::save(const fs::path& path, const std::function<void()>& then) {
             then();
         }
     };
-    if (!is_taken(path)) {
-        write();
-    } else if (!is_same_file(path, file()) || text_in(path) != known_text) {
-        const char* state = is_same_file(path, file()) ? "has changed on disk" : "exists";
-        question = Question{fmt::format("{} {}. Replace it?", path.string(), state), {{"Replace", write}}};
-    } else if (known_text.contains('#')) {
+    const bool is_own = is_same_file(path, file());
+    if (is_taken(path) && !(is_own && text_in(path) == known_text)) {
+        question = Question{fmt::format("{} {}. Replace it?", path.string(), is_own ? "has changed on disk" : "exists"),
+                            {{"Replace", write}}};
+    } else if (is_taken(path) && known_text.contains('#')) {
         question =
             Question{fmt::format("Saving drops any comments in {}. Replace it?", path.string()), {{"Replace", write}}};
     } else {
