@@ -151,6 +151,9 @@ void Screen::build_interface(const std::function<void()>& widgets) {
     ImVector<ImGuiInputEvent> events;
     events.swap(context.InputEventsQueue);
     for (const ImGuiInputEvent& event : events) {
+        if (event.Type == ImGuiInputEventType_MouseButton) {  // Or a slider would miss the end of its drag
+            build_until_input_is_taken();
+        }
         context.InputEventsQueue.push_back(event);
         if (event.Type == ImGuiInputEventType_Key) {
             build_until_input_is_taken();

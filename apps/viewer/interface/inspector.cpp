@@ -189,7 +189,7 @@ std::string material_name(const Scene& scene, Index index) {
 void material_choice(Session& session) {
     ImGui::SetNextItemWidth(-FLT_MIN);
     if (begin_combo("##material", material_name(session.scene(), session.selection.material))) {
-        for (const Index index : materials_of(session.scene(), session.selection.node)) {
+        for (const Index index : session.selection.materials) {
             ImGui::PushID(index);
             if (selectable_text(material_name(session.scene(), index), index == session.selection.material)) {
                 session.selection.material = index;
@@ -300,7 +300,7 @@ void inspector(Session& session) {
     if (node.light != none) {
         light_form(session, node.light);
     }
-    if (session.selection.material != none && node.mesh != none) {
+    if (session.selection.material != none) {
         material_form(session);
     }
 }

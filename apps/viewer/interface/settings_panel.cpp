@@ -34,11 +34,11 @@ void number_of_setting(Session& session, const SettingInfo& info) {
     }
 }
 
-void setting_row(Session& session, const SettingInfo& info, const std::string& initial, bool under_heading) {
+void setting_row(Session& session, const SettingInfo& info, const std::string& initial) {
     const std::string value = session.settings().get(info.key);
     const std::string_view group = group_of(info.key);
     ImGui::PushID(info.key.begin(), info.key.end());
-    field(in_words(info.key.substr(under_heading && !group.empty() ? group.size() + 1 : 0)),
+    field(in_words(info.key.substr(group.empty() ? 0 : group.size() + 1)),
           value == initial ? colors::faint_text : colors::accent);
     tooltip(fmt::format("{}\n{}.{}", info.key, info.help,
                         value == initial ? "" : fmt::format("\nClick to go back to {}.", initial)));
@@ -54,6 +54,23 @@ void setting_row(Session& session, const SettingInfo& info, const std::string& i
         change_setting(session, info.key, fmt::to_string(is_on));
     }
     ImGui::PopID();
+}
+
+/// A search opens every group that has a match.
+void group_of_settings(Session& session, std::string_view group, std::string_view filter, const Settings& initial) {
+    if (filter.empty() && !group.empty() && !section(in_words(group))) {
+        return;
+    }
+    bool lacks_heading = !filter.empty() && !group.empty();
+    for (const SettingInfo& info : all_settings()) {
+        if (group_of(info.key) == group &&
+            (mentions(info.key, filter) || mentions(info.help, filter) || mentions(in_words(info.key), filter))) {
+            if (std::exchange(lacks_heading, false)) {
+                ImGui::SeparatorText(in_words(group).c_str());
+            }
+            setting_row(session, info, initial.get(info.key));
+        }
+    }
 }
 
 }  // namespace
@@ -89,15 +106,7 @@ void settings_panel(Session& session, std::string& filter) {
     }
     if (ImGui::BeginChild("settings")) {
         for (const std::string_view group : groups) {
-            if (filter.empty() && !group.empty() && !section(in_words(group))) {
-                continue;
-            }
-            for (const SettingInfo& info : all_settings()) {
-                if (group_of(info.key) == group && (mentions(info.key, filter) || mentions(info.help, filter) ||
-                                                    mentions(in_words(info.key), filter))) {
-                    setting_row(session, info, initial.get(info.key), filter.empty());
-                }
-            }
+            group_of_settings(session, group, filter, initial);
         }
     }
     ImGui::EndChild();

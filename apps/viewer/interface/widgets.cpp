@@ -141,7 +141,7 @@ bool checkbox(std::string_view label, bool& value) {
 bool magnitude(std::string_view label, float& value, float least, float most, const char* format) {
     const Row row(label);
     float typed = value;
-    const float step = std::isfinite(value) ? std::max(std::abs(value) / 100, 1e-3F) : 0;
+    const float step = std::isnormal(value) ? std::abs(value) / 100 : 0.01F;
     const bool changed = ImGui::DragFloat("##value", &typed, step, least, most, format);
     return take(changed, typed, value, least, most);
 }

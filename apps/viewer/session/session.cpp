@@ -167,9 +167,12 @@ void Session::select(Index node, Index material) {
     if (node != none && node == document.edits().view_node) {
         follow(node);  // It is not in the base, so an edit to it could not be saved
     } else if (node != none) {
-        const std::vector<Index> materials = materials_of(scene(), node);
-        selection = {node, material == none && !materials.empty() ? materials.front() : material,
-                     box_of(scene(), node, renderer)};
+        std::vector<Index> materials = materials_of(scene(), node);
+        if (material != none && !std::ranges::contains(materials, material)) {
+            materials.push_back(material);  // Of a skinned mesh, whose joints were selected for it
+        }
+        material = material == none && !materials.empty() ? materials.front() : material;
+        selection = {node, std::move(materials), material, box_of(scene(), node, renderer)};
     }
 }
 

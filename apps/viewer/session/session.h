@@ -30,8 +30,9 @@ struct Question {
 
 struct Selection {
     Index node = none;
-    Index material = none;
-    Box box;  ///< In the node's axes
+    std::vector<Index> materials;
+    Index material = none;  ///< The one of them that is being edited
+    Box box;                ///< In the node's axes
 };
 
 /// The scene that the options name, in the environment that they ask for.
