@@ -38,6 +38,8 @@ else
     each "$shell" shellcheck
     each '\.cpp$' -n 1 -P "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" clang-tidy -p build --quiet \
         --extra-arg=-resource-dir="$(echo "$PWD"/build/lint/lib/clang/*)" --extra-arg=-isystem"$PWD/.conda/include" \
+        --extra-arg=-I"$PWD/apps" --extra-arg=-I"$PWD/apps/viewer" --extra-arg=-isystem"$PWD/build/apps/viewer" \
+        --extra-arg=-isystem"$PWD/.conda/include/SDL2" \
         --extra-arg=-isystem"$PWD/build/src/render/render_shaders"  # Files of a unity build have no command of their own
 fi
 exit $status

@@ -57,10 +57,8 @@ std::string milliseconds_text(double milliseconds) {
 }
 
 void pass_graph(const std::deque<FrameStatistics>& frames, const std::vector<PassTime>& effects) {
-    std::vector<double> totals;
-    for (const FrameStatistics& frame : frames) {
-        totals.push_back(frame.milliseconds);
-    }
+    std::vector<double> totals(frames.size());
+    std::ranges::transform(frames, totals.begin(), &FrameStatistics::milliseconds);
     // One hitch should not flatten all the rest.
     const auto high = totals.begin() + (std::ssize(totals) - 1) * 95 / 100;
     std::ranges::nth_element(totals, high);
