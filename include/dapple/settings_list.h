@@ -13,7 +13,7 @@ DAPPLE_NUMBER(float, least_scale, "resolution.least_scale", 0.5, 0.25, 1, "The l
 DAPPLE_CHOICE(AntiAliasing, anti_aliasing, "aa.method", temporal, "temporal|none|morphological|multisampled|supersampled|checkerboard", "How samples become the output's pixels")
 DAPPLE_NUMBER(int, aa_samples, "aa.samples", 4, 2, 16, "For each pixel, when multisampled or supersampled")
 DAPPLE_SWITCH(variable_rate, "shading_rate.variable", false, "Tiles that are flat, dark or moving fast get a quarter of the rays")
-DAPPLE_NUMBER(float, rate_tolerance, "shading_rate.tolerance", 3, 0, 255, "Display steps, of 255, by which the light in such a tile may vary")
+DAPPLE_NUMBER(float, rate_tolerance, "shading_rate.tolerance", 3.6, 0, 255, "Display steps, of 255, by which the light in such a tile may vary")
 DAPPLE_SWITCH(frame_generation, "frame_generation", false, "Also make a picture half way between each two rendered frames")
 DAPPLE_CHOICE(Forced, ray_tracing, "ray_tracing.force", as_set, "as-set|off|on", "Turns shadows, bounce light, reflections and occlusion all off or all on")
 DAPPLE_NUMBER(int, seed, "seed", 0, 0, 2147483647, "Chooses the random numbers")

@@ -17,10 +17,11 @@ struct Context {
     View previous_view;
     Moment moment;
     bool changing = false;  ///< Something that affects light moved lately. Otherwise old samples are as good as new
+    uint still_frames = 0;  ///< Earlier frames in a row that showed exactly what this one does
 
     /// The same frame, for rays that meet another world.
     [[nodiscard]] Context in(const DeviceScene& other, Tracer& its_tracer) const {
-        return {graph, other, its_tracer, settings, sampling, view, previous_view, moment, changing};
+        return {graph, other, its_tracer, settings, sampling, view, previous_view, moment, changing, still_frames};
     }
 };
 

@@ -72,6 +72,10 @@ Context RealtimeFrame::begin(FrameGraph& graph, DeviceScene& world, const Frame&
         changing_until = frames + settling_frames;
     }
     previous_settings = settings;
+    const bool is_still =
+        frames >= changing_until && shows_the_same(view, previous_view) && frame.size == screen.output;
+    screen.still_frames = is_still ? screen.still_frames + 1 : 0;
+    screen.output = frame.size;
     const Moment moment{frames++, static_cast<uint>(settings.seed) * 0x9E3779B9U};
     return {.graph = graph,
             .world = world,
@@ -81,7 +85,8 @@ Context RealtimeFrame::begin(FrameGraph& graph, DeviceScene& world, const Frame&
             .view = view,
             .previous_view = std::exchange(previous_view, view),
             .moment = moment,
-            .changing = moment.frame < changing_until};
+            .changing = moment.frame < changing_until,
+            .still_frames = screen.still_frames};
 }
 
 Lighting RealtimeFrame::light(const Context& frame, const CoarseWorld& coarse, const GBuffer& gbuffer) {
@@ -95,7 +100,8 @@ Lighting RealtimeFrame::light(const Context& frame, const CoarseWorld& coarse, c
 
     Lighting lighting{.rates = screen.shading_rate.decide(frame, gbuffer, ancestors)};
     const Sources sources = variable_rate_sources(frame, gbuffer, ancestors, lighting.rates);
-    lighting.sun_visibility = denoise(screen.sun, sun_visibility(frame, gbuffer), sun_style);
+    const Signal sunlit = sun_visibility(frame, gbuffer);
+    lighting.sun_visibility = keep_hard_shadows(frame, gbuffer, sunlit, denoise(screen.sun, sunlit, sun_style));
     const DirectLight direct = direct_light(frame, gbuffer, sources);
     lighting.direct = denoise(screen.direct, direct.diffuse, direct_style);
 
@@ -171,7 +177,7 @@ Picture RealtimeFrame::render(FrameGraph& graph, DeviceScene& world, const Coars
     } else {
         picture = reconstruct(frame, request.size, gbuffer, lighting, color);
     }
-    picture.geometry = {frame.view, gbuffer.guides, gbuffer.motions};
+    picture.geometry = {frame.view, gbuffer.guides, gbuffer.motions, frame.still_frames > 0};
     screen.between = settings.frame_generation ? picture_between(graph, screen.earlier, picture) : Picture();
     screen.earlier = settings.frame_generation ? picture : Picture();
     return picture;

@@ -33,6 +33,8 @@ private:
     /// What is stored per pixel, and is dropped when the layout changes.
     struct Screen {
         Layout layout;
+        Size output;
+        uint still_frames = 0;
         History<Guide> guides;
         History<Ancestor> ancestors;
         History<Ancestor> image_ancestors;

@@ -11,6 +11,7 @@ struct PictureGeometry {
     View view{};
     Buffer<Guide> guides;
     Buffer<Motion> motions;
+    bool at_rest = false;  ///< All motion is zero
 };
 
 /// Linear radiance with premultiplied alpha, at the output's size.

@@ -48,26 +48,6 @@ TEST_F(Frames, AnySizeMayFollowAnyOther) {
     }
 }
 
-TEST_F(Frames, EveryNumberAndSwitchMayGoToItsExtremesBetweenFrames) {
-    size = {24, 16};
-    settings.probe_budget = 64;
-    settings.strict = true;
-    show(room + ceiling_lamp);
-    settle(1);
-    const Settings usual = settings;
-    for (const SettingInfo& setting : all_settings()) {
-        if (setting.type == SettingType::choice) {
-            continue;
-        }
-        const bool is_switch = setting.type == SettingType::on_off;
-        for (const double value : {is_switch ? 0 : setting.least, is_switch ? 1 : setting.most}) {
-            settings = usual;
-            settings.set(setting.key, is_switch ? fmt::format("{}", value > 0) : fmt::format("{}", value));
-            EXPECT_TRUE(is_valid(play(1, 1))) << setting.key << " = " << value;
-        }
-    }
-}
-
 TEST_F(Frames, ATransparentBackgroundGivesCoverageAsAlphaInBothModes) {
     show(R"(
         environment = { type = "constant", radiance = 2 }

@@ -2,9 +2,19 @@
 
 #include <algorithm>
 
+#include "render/temporal/passes.h"
 #include "render_shaders.h"
 
 namespace dapple {
+namespace {
+
+/// Until a still has this many for each pixel, their noise is too little known.
+constexpr float least_restoring_samples = 4;
+
+/// The share by which blur makes denoised light wrong, at scale 1.
+constexpr float blur_error = 0.05F;
+
+}  // namespace
 
 Buffer<Ancestor> reproject(const Context& frame, const GBuffer& gbuffer, History<Ancestor>& ancestors,
                            const Buffer<float>& distances) {
@@ -58,12 +68,22 @@ Signal Denoiser::denoise(const Context& frame, const GBuffer& gbuffer, const Buf
                                     .frame = frame.moment.frame});
 
     // Upscaling enlarges blur, and averages some of the noise itself.
-    const float tolerance = style.tolerance * frame.settings.denoiser_strength * std::min(frame.sampling.scale, 1.0F);
+    const float scale = std::min(frame.sampling.scale, 1.0F);
+    const float tolerance =
+        style.tolerance * frame.settings.denoiser_strength * (frame.still_frames > 0 ? scale : std::sqrt(scale));
     for (int level = 0; level < std::min(style.levels, frame.settings.denoiser_levels); ++level) {
         const Signal filtered = graph.transient<uvec2>(area);
         graph.compute(style.name, {shaders::denoise_filter, style.glossy ? DENOISE_GLOSSY : 0}, gbuffer.size,
                       DenoiseFilter{read(gbuffer), read(estimate), write(filtered), 1 << level, tolerance});
         estimate = filtered;
+    }
+    graph.prepare(shaders::denoise_restore);
+    const float samples = std::min(scale * scale * static_cast<float>(frame.still_frames), MOST_STILL_SAMPLES);
+    if (frame.sampling.accumulates() && samples > least_restoring_samples) {
+        const float accepted_variance = (samples - least_restoring_samples) * blur_error * blur_error / (scale * scale);
+        graph.compute(style.name, shaders::denoise_restore, gbuffer.size,
+                      DenoiseRestore{read(gbuffer.guides), read(noisy), read(light.current), write(estimate),
+                                     to_glm(gbuffer.size), accepted_variance, style.least_variance});
     }
     return estimate;
 }

@@ -68,6 +68,16 @@ struct DenoiseFilter {
     float tolerance;  // In standard errors
 };
 
+struct DenoiseRestore {
+    IN(Guide) guides;
+    IN(uvec2) noisy;
+    IN(uvec2) light;
+    OUT(uvec2) denoised;
+    uvec2 size;
+    float accepted_variance;  // Of one sample, as a share of the light's square: at this, half of it is put back
+    float least_variance;
+};
+
 SHARED_END
 
 #endif

@@ -119,7 +119,7 @@ Buffer<uint> Display::finish(FrameGraph& graph, Picture picture, const Frame& fr
                              GlowHistory& glow_history) const {
     const Settings effects = effects_of(settings);
     if (effects.shutter_angle > 0 && picture.geometry.motions) {
-        if (moving) {
+        if (moving && !picture.geometry.at_rest) {
             picture.pixels = motion_blur(graph, picture, effects.shutter_angle / 360);
         } else {
             prepare_motion_blur(graph);

@@ -7,11 +7,15 @@ namespace dapple {
 namespace {
 
 /// Jittered frames add up to the pixel's own filter, so textures need only take the edge off the noise.
-constexpr float accumulated_footprint = 0.3F;
+constexpr float still_footprint = 0.3F;
+
+/// A moving camera keeps few samples for each pixel, so each must stand for more of it.
+constexpr float moving_footprint = 0.6F;
 
 /// In pixels of the rendered grid.
-float texture_footprint(const Sampling& sampling) {
-    return sampling.accumulates() ? accumulated_footprint * sampling.scale : 1;
+float texture_footprint(const Context& frame) {
+    const float in_output = shows_the_same(frame.view, frame.previous_view) ? still_footprint : moving_footprint;
+    return frame.sampling.accumulates() ? in_output * frame.sampling.scale : 1;
 }
 
 /// As in the material model.
@@ -107,7 +111,7 @@ GBuffer render_gbuffer(const Context& frame, History<Guide>& guides, bool transp
                                      .bounce = static_cast<uint>(bounce),
                                      .next_flags = flags_of(bounce + 1),
                                      .first_moving = static_cast<uint>(frame.world.geometry.first_moving),
-                                     .texture_footprint = texture_footprint(frame.sampling),
+                                     .texture_footprint = texture_footprint(frame),
                                      .stagger = frame.sampling.stagger});
         queue = next;
         sightlines = next_sightlines;

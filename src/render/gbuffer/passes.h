@@ -13,7 +13,7 @@ struct GBufferAim {
     View view;
     Moment moment;
     uint flags;
-    float stagger;
+    vec2 stagger;
 };
 
 // A line of sight on its way through mirrors and glass.
@@ -65,7 +65,7 @@ struct GBufferResolve {
     uint next_flags;  // Added to those of the rays that go on
     uint first_moving;
     float texture_footprint;  // In pixels
-    float stagger;
+    vec2 stagger;
 };
 
 SHARED_END

@@ -10,7 +10,7 @@ uvec2 pixel_of(Sightline line) {
 }
 
 vec2 place_of(Sightline line) {
-    return vec2(pixel_of(line)) + 0.5 + pass.view.jitter + stagger_of(pixel_of(line).y, pass.stagger);
+    return vec2(pixel_of(line)) + 0.5 + pass.view.jitter + stagger_of(pixel_of(line), pass.stagger);
 }
 
 // How far the point has come since the last frame, reversed.
@@ -75,7 +75,7 @@ void store_surface(Sightline line, mat2x3 axes, HitSurface surface, Bsdf bsdf, v
     pass.slopes.at[index] = packHalf2x16(slope);
 
     // Filters take the samples to lie on a regular grid, so a staggered one gives its plane's depth at the grid point.
-    const float to_grid = 1.0 - dot(slope, stagger_of(pixel_of(line).y, pass.stagger));
+    const float to_grid = 1.0 - dot(slope, stagger_of(pixel_of(line), pass.stagger));
     pass.guides.at[index] = Guide(to_grid / line.depth, packSnorm4x8(vec4(bsdf.normal, bsdf.roughness)));
 
     const vec3 back = step_back(surface) * line.flatness;

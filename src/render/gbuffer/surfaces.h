@@ -28,9 +28,9 @@ const uint REFLECTION_TAKEN = 1u;
 const uint REFRACTION_TAKEN = 2u;
 const uint SEEN_INDIRECTLY = 0x10000u;
 
-// What a checkerboard adds to the jitter of a row's samples.
-SHARED_FUNCTION vec2 stagger_of(uint row, float stagger) {
-    return vec2((row & 1u) == 0u ? stagger : -stagger, 0.0f);
+// What is added to the jitter of a pixel's sample: x changes its sign from row to row, and y from column to column.
+SHARED_FUNCTION vec2 stagger_of(uvec2 pixel, vec2 stagger) {
+    return vec2((pixel.y & 1u) == 0u ? stagger.x : -stagger.x, (pixel.x & 1u) == 0u ? stagger.y : -stagger.y);
 }
 
 struct GBufferTable {

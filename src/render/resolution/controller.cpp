@@ -51,7 +51,9 @@ double ScaleController::wanted_scale(double milliseconds) const {
     std::array<double, voting_frames> votes{};
     votes.fill(scale);
     std::ranges::transform(measured, votes.begin(), [&](const Record& record) {
-        return record.scale * std::pow(milliseconds / record.milliseconds, 1 / exponent);
+        // No cost grows faster than the area, so a rise that assumes this cannot overshoot.
+        const double room = milliseconds / record.milliseconds;
+        return record.scale * std::pow(room, 1 / (room > 1 ? 2 : exponent));
     });
     std::ranges::sort(votes);
     return votes[voting_frames / 2];

@@ -5,17 +5,36 @@
 namespace dapple {
 namespace {
 
-float radical_inverse(uint index, uint base) {
-    double value = 0;
-    for (double digit = 1.0 / base; index > 0; index /= base, digit /= base) {
-        value += digit * (index % base);
+/// Flips each bit by a hash of the bits below it (Laine and Karras 2011).
+uint flipped_by_lower_bits(uint bits, uint key) {
+    bits += key;
+    for (const uint factor : {0x6C50B47CU, 0xB82F1E52U, 0xC7AFE638U, 0x8D22F6E6U}) {
+        bits ^= bits * factor;
     }
-    return static_cast<float>(value);
+    return bits;
 }
 
+float mirrored_fraction(uint bits) {
+    float fraction = 0;
+    for (int bit = 0; bit < 20; ++bit) {
+        fraction += std::ldexp(static_cast<float>((bits >> bit) & 1U), -1 - bit);
+    }
+    return fraction;
+}
+
+/// Sobol's points, so that each run of 4 frames visits every quarter of a pixel, each of 16 every sixteenth, and so on.
+/// Owen's scrambling keeps that, and leaves no rhythm that a steadily moving wire could slip through.
 vec2 jitter_of(uint number) {
-    // Halton's points, shifted so that the first is the centre and none lies on the border of an output pixel.
-    return glm::fract(vec2(radical_inverse(number, 2), radical_inverse(number, 3)) + 0.5F) - 0.5F + vec2(1.0F / 128, 0);
+    uvec2 bits(number, 0);
+    for (uint direction = 1; number != 0; number >>= 1U, direction ^= direction << 1U) {
+        bits.y ^= (number & 1U) * direction;
+    }
+    const auto scrambled = [](uint value, uint key) {
+        // The first point stays at the centre.
+        return mirrored_fraction(flipped_by_lower_bits(value, key) ^ flipped_by_lower_bits(0, key) ^ 1U);
+    };
+    constexpr float off_borders = 1.0F / 4096;  // Of the output's pixels
+    return vec2(scrambled(bits.x, 0x9E3779B9U), scrambled(bits.y, 0x7F4A7C15U)) - 0.5F + off_borders;
 }
 
 /// Per axis, at scale 1.
@@ -52,7 +71,9 @@ Sampling sampling_of(const Frame& frame, const Settings& settings, float scale, 
         sampling.jitter = jitter_of(number);
     } else if (method == AntiAliasing::checkerboard) {
         sampling.jitter = jitter_of(number / 2) * density;
-        sampling.stagger = number % 2 == 0 ? 0.25F : -0.25F;
+        sampling.stagger = {number % 2 == 0 ? 0.25F : -0.25F, 0};
+    } else if (method == AntiAliasing::supersampled) {
+        sampling.stagger = {0.25F, -0.25F};  // A rotated grid
     }
     return sampling;
 }

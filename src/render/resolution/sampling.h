@@ -10,10 +10,10 @@ namespace dapple {
 struct Sampling {
     AntiAliasing method = AntiAliasing::temporal;
     Size size;
-    Size largest;       ///< That dynamic resolution may choose. Histories are this large, so they never move
-    vec2 jitter{0};     ///< From each pixel's centre to its ray
-    float stagger = 0;  ///< Added to the jitter's x in even rows, and taken from it in odd ones
-    float scale = 1;    ///< Samples for each of the output's pixels, per axis
+    Size largest;     ///< That dynamic resolution may choose. Histories are this large, so they never move
+    vec2 jitter{0};   ///< From each pixel's centre to its ray
+    vec2 stagger{0};  ///< For stagger_of()
+    float scale = 1;  ///< Samples for each of the output's pixels, per axis
 
     [[nodiscard]] bool accumulates() const {
         return method == AntiAliasing::temporal || method == AntiAliasing::checkerboard;

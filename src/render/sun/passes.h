@@ -22,6 +22,14 @@ struct SunResolve {
     uvec2 size;
 };
 
+struct SunSharpen {
+    IN(Guide) guides;
+    IN(uvec2) denoised;
+    OUT(uvec2) visibility;  // The frame's own, on entry
+    uvec2 size;
+    float least_sharpness;
+};
+
 SHARED_END
 
 #endif

@@ -18,4 +18,7 @@ inline uint first_sampled_sun(const DeviceScene& world) {
 /// The share of the key sun that each surface sees. Empty if there is none.
 Signal sun_visibility(const Context& frame, const GBuffer& gbuffer);
 
+/// Puts the denoised visibility into `own`, the frame's own, except at the edges of hard shadows.
+Signal keep_hard_shadows(const Context& frame, const GBuffer& gbuffer, const Signal& own, const Signal& denoised);
+
 }  // namespace dapple

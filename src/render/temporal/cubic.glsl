@@ -3,7 +3,7 @@
 
 // Keys' cubic, for the four pixels around a place.
 vec4 cubic_weights(float t) {
-    const float a = -0.7;
+    const float a = -0.65;
     const vec2 near = vec2(t, 1.0 - t);
     const vec2 inner = ((a + 2.0) * near - (a + 3.0)) * near * near + 1.0;
     const vec2 outer = a * near * near.yx * near.yx;

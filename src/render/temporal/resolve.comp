@@ -1,125 +1,158 @@
-// Accumulates jittered frames into output pixels, in linear light so that mean brightness is kept.
+// Accumulates jittered frames into the output's pixels, in linear light so that mean brightness is kept.
 #include "gpu/pixel_pass.glsl"
 #include "render/temporal/cubic.glsl"
-#include "render/temporal/passes.h"
+#include "render/temporal/history.glsl"
 #include "shading/packing.glsl"
 
 PARAMETERS(TemporalResolve);
 
-// The most samples that a pixel's history stands for. Any motion, of the camera or in the scene, shortens it.
-const float STILL_SAMPLES = 48.0;
-const float MOVING_SAMPLES = 5.0;
+const bool STILL = (VARIANT & TEMPORAL_STILL) != 0u;
+
+// A pixel counts as resting below the first of these speeds, in the output's pixels a frame, and moving above the
+// second.
+const vec2 SPEEDS = vec2(0.1, 1.0);
+
+// The most samples that history stands for. At rest, only flickering detail needs many, and few let changes through.
+const float RESTING_SAMPLES = 1.3;
+const float SAMPLES_PER_FLICKER = 16.0;
+const vec2 MOVING_SAMPLES = vec2(3.0, 2.0);
+
+// In a still, a sample counts for the pixel that it falls in. Otherwise it spreads as a narrow Gaussian, and in motion
+// as a wider one toward the pixels that it resembles. In the output's pixels; these pairs are at scales 1 and 1/2.
+const vec2 NARROW = vec2(0.27, 0.35);
+const vec2 WIDE = vec2(0.32, 0.56);
+const float UNLIKE = 0.2;
 
 // Resampling may overshoot its nearest pixels by this factor, which keeps thin lines.
-const float RINGING = 0.7;
+const float RINGING = 0.9;
 
-// In motion, history may lie outside the range of the new samples around it by this share of that range.
-const float HISTORY_SLACK = 0.05;
-
-// A sample counts for the output pixel that it falls in, and fades out over this distance around the pixel's edge.
-const float STILL_SOFTNESS = 0.02;
-const float MOVING_SOFTNESS = 0.3;
+// History may lie outside the range of the new samples by this many of their usual deviations.
+const float FLICKER_SLACK = 2.0;
 
 // What a smooth guess from the nearest samples is worth, for pixels that have nothing better yet.
 const float GUESS_WEIGHT = 0.03;
 
-struct Neighbourhood {
-    vec4 inside;  // Weighted sums, with the weight
-    vec4 guess;
-    vec3 lowest;
-    vec3 highest;
-    float reactive;
-    uint nearest;  // The sample closest to the camera: edges move with the foreground
+struct Sample {
+    uint index;
+    vec3 color;
+    vec2 offset;  // From the pixel's centre, in the input's pixels, without its sign
 };
 
-Neighbourhood survey(vec2 place, vec2 scale) {
-    const ivec2 middle = ivec2(floor(place - pass.jitter));
-    Neighbourhood around = Neighbourhood(vec4(0.0), vec4(0.0), vec3(1e30), vec3(0.0), 0.0, 0u);
-    float nearest = -1.0;
-    [[unroll]] for (int tap = 0; tap < 9; ++tap) {
-        const ivec2 pixel = clamp_pixel(middle + ivec2(tap % 3, tap / 3) - 1, pass.input_size);
-        const uint index = pixel_index(pixel, pass.input_size);
-        const vec4 stored = unpack_light(pass.color.at[index]);
-        const vec4 color = vec4(stored.rgb, 1.0);
-        around.reactive = max(around.reactive, stored.a / max(max(stored.r, stored.g), stored.b + 1e-30));
-        const vec2 offset = abs(vec2(pixel) + 0.5 + pass.jitter - place);
-        const vec2 box =
-            clamp((0.5 - offset / scale) / (pass.is_still != 0u ? STILL_SOFTNESS : MOVING_SOFTNESS) + 0.5, 0.0, 1.0);
-        const vec2 tent = max(1.01 - offset, 0.0);
-        around.inside += color * box.x * box.y;
-        around.guess += color * tent.x * tent.y;
-        around.lowest = min(around.lowest, color.rgb);
-        around.highest = max(around.highest, color.rgb);
-        if (pass.is_still == 0u && tap % 2 == 0 && pass.guides.at[index].inverse_depth > nearest) {
-            nearest = pass.guides.at[index].inverse_depth;
-            around.nearest = index;
-        }
+// The four that surround a place.
+Sample[4] samples_around(vec2 place) {
+    Sample found[4];
+    [[unroll]] for (int tap = 0; tap < 4; ++tap) {
+        const int row = int(floor(place.y - 0.5 - pass.samples.jitter.y)) + (tap >> 1);
+        const vec2 first = 0.5 + pass.samples.jitter + stagger_of(uvec2(0, row), pass.samples.stagger);
+        const ivec2 pixel = clamp_pixel(ivec2(int(floor(place.x - first.x)) + (tap & 1), row), pass.samples.size);
+        const uint index = pixel_index(pixel, pass.samples.size);
+        found[tap] = Sample(index, unpack_light(pass.samples.color.at[index]).rgb, abs(vec2(pixel) + first - place));
     }
-    return around;
+    return found;
 }
 
-// The colour and its weight. Square roots are resampled, so that a lamp neither bleeds nor rings into the dark around
-// it; and the weight falls with the blur that resampling has added, the more so the rarer new samples are.
-vec4 history_at(vec2 place) {
-    const ivec2 pixel = ivec2(floor(place));
-    if (!IS_SET(pass.previous_colors) || !inside(pixel, pass.size)) {
-        return vec4(0.0);
+// Edges move with the foreground.
+vec2 motion_among(Sample samples[4]) {
+    float nearest = -1.0;
+    uint chosen = 0u;
+    [[unroll]] for (int tap = 0; tap < 4; ++tap) {
+        const float inverse_depth = pass.samples.guides.at[samples[tap].index].inverse_depth;
+        chosen = inverse_depth > nearest ? samples[tap].index : chosen;
+        nearest = max(nearest, inverse_depth);
     }
-    const float weight = pass.previous_weights.at[pixel_index(pixel, pass.size)];
-    if (place == vec2(pixel) + 0.5) {
-        return vec4(unpack_light(pass.previous_colors.at[pixel_index(pixel, pass.size)]).rgb, weight);
-    }
+    return pass.samples.motions.at[chosen].offset;
+}
+
+// The weight falls with the blur that resampling adds: the more so the rarer new samples are. Light is
+// resampled as it is at rest, which keeps all of it; and as roots at speed, where a lamp would bleed before long.
+vec4 resampled_history(vec2 motion, float rarity, float pace) {
+    const vec2 growth = pass.history.size == pass.size ? vec2(1.0) : vec2(pass.history.size) / vec2(pass.size);
+    const vec2 place = (vec2(this_pixel()) + 0.5 + motion) * growth;
     const ivec2 corner = ivec2(floor(place - 0.5));
     const vec2 blend = place - 0.5 - vec2(corner);
     const vec4 across = cubic_weights(blend.x);
     const vec4 down = cubic_weights(blend.y);
     vec3 sum = vec3(0.0);
-    vec3 lowest = vec3(1e30);
-    vec3 highest = vec3(0.0);
+    mat2x3 inner = mat2x3(vec3(1e30), vec3(0.0));
+    vec3 linear = vec3(0.0);
     [[unroll]] for (int tap = 0; tap < 16; ++tap) {
         const ivec2 step = ivec2(tap % 4, tap / 4) - 1;
-        const uint index = pixel_index(clamp_pixel(corner + step, pass.size), pass.size);
-        const vec3 root = sqrt(unpack_light(pass.previous_colors.at[index]).rgb);
-        sum += root * across[step.x + 1] * down[step.y + 1];
+        const vec3 root = root_in(history_bits(pass.history, corner + step));
+        sum += root * (across[step.x + 1] * down[step.y + 1]);
+        linear += root * root * (across[step.x + 1] * down[step.y + 1]);
         if (inside(step, uvec2(2u))) {
-            lowest = min(lowest, root);
-            highest = max(highest, root);
+            inner = mat2x3(min(inner[0], root), max(inner[1], root));
         }
     }
-    const vec3 root = clamp(sum, lowest * RINGING, highest / RINGING);
-    const float contrast = dot(highest - lowest, vec3(1.0)) / (dot(highest + lowest, vec3(1.0)) + 1e-30);
-    const float blur = dot(blend, 1.0 - blend) * contrast * float(pass.size.y) / float(pass.input_size.y);
-    return vec4(root * root, weight / (1.0 + weight * blur));
+    const float sharpness = pow(min(growth.y, 1.0), 4.0);
+    const float weight = inside(ivec2(floor(place)), pass.history.size)
+                             ? samples_in(history_bits(pass.history, ivec2(place))) * sharpness
+                             : 0.0;
+    const float blur = dot(blend, 1.0 - blend) * unlikeness(inner[0], inner[1]) * rarity * mix(0.25, 1.0, pace);
+    return vec4(clamp(mix(sqrt(max(linear, 0.0)), sum, pace), inner[0] * RINGING, inner[1] / RINGING),
+                weight / (1.0 + weight * blur));
+}
+
+// Pulls history toward the range of the new samples, but for the detail that they may have missed. Its weight falls by
+// how far that takes it.
+vec4 checked(vec4 history, Sample samples[4], float pace, float moving_samples) {
+    const vec2 doubts = max(max(pass.doubts.at[samples[0].index], pass.doubts.at[samples[1].index]),
+                            max(pass.doubts.at[samples[2].index], pass.doubts.at[samples[3].index]));
+    const vec3 lowest = sqrt(min(min(samples[0].color, samples[1].color), min(samples[2].color, samples[3].color)));
+    const vec3 highest = sqrt(max(max(samples[0].color, samples[1].color), max(samples[2].color, samples[3].color)));
+    const float slack = doubts.y * (1.0 - doubts.x) * FLICKER_SLACK;
+    const vec3 plausible =
+        clamp(history.rgb, lowest - slack, highest + min(slack, mix(4.0, 1.0, pace) * largest(highest)));
+    const float loss = 0.3 * doubts.x + 2.0 * unlikeness(plausible, history.rgb);
+    const float flicker = min(doubts.y / (largest(plausible) + 1e-30), 0.5);
+    const float most_samples = mix(RESTING_SAMPLES + SAMPLES_PER_FLICKER * flicker, moving_samples, pace);
+    return vec4(plausible, min(history.a / (1.0 + loss * history.a), most_samples));
+}
+
+// Each kernel has an area of one pixel.
+float weight_of(Sample own, vec2 scale, vec4 history, vec2 widths) {
+    const vec2 away = own.offset / scale;
+    if (STILL) {
+        return float(max(away.x, away.y) < 0.5);
+    }
+    const float unlike = unlikeness(sqrt(own.color), history.rgb) * min(2.0 * history.a, 1.0);
+    const float width = mix(widths.y, widths.x, min(unlike / UNLIKE, 1.0));
+    return exp(-0.5 * dot(away, away) / (width * width)) / (2.0 * PI * width * width);
 }
 
 void main() {
-    const ivec2 pixel = this_pixel();
-    if (!inside(pixel, pass.size)) {
+    if (!inside(this_pixel(), pass.size)) {
         return;
     }
-    const vec2 scale = vec2(pass.input_size) / vec2(pass.size);
-    const Neighbourhood around = survey((vec2(pixel) + 0.5) * scale, scale);
+    const vec2 scale = vec2(pass.samples.size) / vec2(pass.size);
+    const Sample samples[4] = samples_around((vec2(this_pixel()) + 0.5) * scale);
 
-    const vec2 offset = pass.is_still != 0u ? vec2(0.0) : pass.motions.at[around.nearest].offset / scale;
-    vec4 history = history_at(vec2(pixel) + 0.5 + offset);
-    if (pass.is_still == 0u) {
-        history.a = min(history.a, MOVING_SAMPLES);
-        const vec3 slack = (around.highest - around.lowest) * HISTORY_SLACK;
-        const vec3 plausible = clamp(history.rgb, around.lowest - slack, around.highest + slack);
-        const float excess =
-            dot(abs(plausible - history.rgb), vec3(1.0)) / (dot(plausible + history.rgb, vec3(1.0)) + 1e-30);
-        history = vec4(plausible, history.a / (1.0 + (4.0 * excess + 2.0 * around.reactive) * history.a));
+    vec4 history = vec4(0.0);
+    const float rarity = inversesqrt(scale.x * scale.y);
+    vec2 widths = vec2(mix(NARROW.x, NARROW.y, rarity - 1.0));
+    if (STILL && IS_SET(pass.history.pixels)) {
+        const uvec2 bits = history_bits(pass.history, this_pixel());
+        history = vec4(root_in(bits), samples_in(bits) * pass.fade);
+    } else if (!STILL && IS_SET(pass.history.pixels)) {
+        const vec2 motion = motion_among(samples) / scale;
+        const float pace = smoothstep(SPEEDS.x, SPEEDS.y, length(motion));
+        widths.y = mix(widths.x, mix(WIDE.x, WIDE.y, rarity - 1.0), pace);
+        history = checked(resampled_history(motion, rarity, pace), samples, pace,
+                          mix(MOVING_SAMPLES.x, MOVING_SAMPLES.y, min(rarity - 1.0, 1.0)));
     }
 
+    vec4 sum = vec4(history.rgb * history.rgb, 1.0) * history.a;
     const float guess_weight = GUESS_WEIGHT / (1.0 + 8.0 * history.a * history.a);
-    const vec4 sum =
-        vec4(history.rgb, 1.0) * history.a + around.inside + around.guess * (guess_weight / max(around.guess.a, 1e-9));
-    const vec3 color = sum.rgb / max(sum.a, 1e-9);
+    [[unroll]] for (int tap = 0; tap < 4; ++tap) {
+        const vec2 tent = max(1.0 - samples[tap].offset, 0.01);
+        const float weight = weight_of(samples[tap], scale, history, widths) + guess_weight * tent.x * tent.y;
+        sum += vec4(samples[tap].color, 1.0) * weight;
+    }
+    const vec3 color = sum.rgb / sum.a;
 
-    const uint index = pixel_index(pixel, pass.size);
-    pass.colors.at[index] = pack_light(color);
-    pass.weights.at[index] = min(sum.a, STILL_SAMPLES);
-    if (VARIANT == TEMPORAL_ALPHA) {
+    const uint index = pixel_index(this_pixel(), pass.size);
+    pass.next_history.at[index] = pack_history(sqrt(color), sum.a);
+    if ((VARIANT & TEMPORAL_ALPHA) != 0u) {
         pass.picture.at[index].a = min(color.r, 1.0);
     } else {
         pass.picture.at[index] = vec4(color, 1.0);

@@ -2,6 +2,7 @@
 
 #include "render/gbuffer/gbuffer.h"
 #include "render/picture.h"
+#include "render/temporal/passes.h"
 
 namespace dapple {
 
@@ -11,12 +12,13 @@ public:
     Picture resolve(const Context& frame, const GBuffer& gbuffer, const Buffer<uvec2>& color, Size size);
 
 private:
-    struct Channel {
-        History<uvec2> colors;
-        History<float> weights;
-    };
-    Channel radiance;
-    Channel coverage;
+    Buffer<vec2> find_doubts(const Context& frame, const GBuffer& gbuffer, const Buffer<uvec2>& color, Size size);
+
+    History<uvec2> radiance;
+    History<uvec2> coverage;
+    Size history_size;
+    History<Witness> witnesses;
+    Size witnessed_size;  ///< Empty unless the last frame has left some
 };
 
 }  // namespace dapple
