@@ -5,3 +5,7 @@ dapple_warnings(bench_tracers)
 add_executable(bench_edits EXCLUDE_FROM_ALL edits.cpp)
 target_link_libraries(bench_edits PRIVATE dapple_render dapple_io)
 dapple_warnings(bench_edits)
+
+add_executable(bench_moving EXCLUDE_FROM_ALL moving.cpp)
+target_link_libraries(bench_moving PRIVATE dapple_render dapple_io)
+dapple_warnings(bench_moving)

@@ -7,8 +7,10 @@
 #include <ranges>
 
 #include "base/log.h"
+#include "base/parallel.h"
 #include "geometry/directions.h"
 #include "geometry/features.h"
+#include "geometry/sparse_update.h"
 
 namespace dapple {
 namespace {
@@ -53,7 +55,8 @@ Geometry::Geometry(FrameGraph& graph, const Scene& source, const Pose& pose, con
     : scene(source),
       origin(world_origin),
       moving(movable.empty() ? moving_nodes(source) : std::move(movable)),
-      posed(pose) {
+      posed{pose.world_from_node, pose.morph_weights, ChangeLog(source.nodes.size())},
+      posed_at(pose.changes.end()) {
     const ScopeEnd counted = graph.count_memory_as(MemoryKind::geometry);
     Arrays arrays;
     std::vector<uint> first_part(scene.meshes.size(), ABSENT);
@@ -95,8 +98,29 @@ Geometry::Geometry(FrameGraph& graph, const Scene& source, const Pose& pose, con
     }
     instance_buffer = graph.upload(instances);
     previous_transforms = graph.upload(transforms);
-    deform(graph, pose);
-    deform(graph, pose);  // Twice, to fill the previous positions too
+    for (std::size_t index = first_moving; index < instances.size(); ++index) {
+        if (placements[index].deforms) {
+            deform(graph, pose, index);
+            deform(graph, pose, index);  // Twice, to fill the previous positions too
+        }
+    }
+    list_dependents();
+    moved = ChangeLog(instances.size());
+    prepare_sparse_updates(graph);
+}
+
+void Geometry::list_dependents() {
+    dependents = IndexLists(scene.nodes.size(), [&](const auto& add) {
+        for (std::size_t index = 0; index < placements.size(); ++index) {
+            const Node& node = scene.nodes[placements[index].node];
+            add(placements[index].node, index);
+            if (is_skinned(node, *parts[placements[index].part].source)) {
+                for (const Index joint : scene.skins[node.skin].joints) {
+                    add(joint, index);
+                }
+            }
+        }
+    });
 }
 
 void Geometry::upload_vertices(FrameGraph& graph, const Arrays& arrays) {
@@ -181,40 +205,80 @@ void Geometry::place(std::size_t index, const Pose& pose) {
     instances[index].handedness = glm::determinant(dmat3(transform)) < 0 ? -1.0F : 1.0F;
 }
 
-void Geometry::deform(FrameGraph& graph, const Pose& pose) {
-    for (std::size_t index = first_moving; index < instances.size(); ++index) {
-        const Placement& placement = placements[index];
-        if (placement.deforms) {
-            const Part& part = parts[placement.part];
-            deformer.apply(graph, scene, pose, placement.node,
-                           {part.source, part.center, part.streams, instances[index].streams, positions, directions});
+void Geometry::deform(FrameGraph& graph, const Pose& pose, std::size_t index) {
+    const Part& part = parts[placements[index].part];
+    deformer.apply(graph, scene, pose, placements[index].node,
+                   {part.source, part.center, part.streams, instances[index].streams, positions, directions});
+}
+
+void Geometry::release(Index node) {
+    moving[node] = true;
+    for (const uint index : dependents[node]) {
+        placements[index].moves = true;
+        first_moving = std::min<std::size_t>(first_moving, index);
+    }
+}
+
+std::vector<uint> Geometry::instances_moved_by(const Pose& pose) {
+    const std::vector<uint> nodes = pose.changes.read(posed_at);
+    std::vector<std::uint8_t> differs(nodes.size());
+    run_small_jobs(nodes.size(), [&](std::size_t entry) {
+        const uint node = nodes[entry];
+        if (pose.world_from_node[node] != posed.world_from_node[node]) {
+            differs[entry] = 1;
+            // A fixed mesh that was edited stays where it is, until other geometry takes this one's place.
+            if (moving[node] || scene.nodes[node].mesh == none) {
+                posed.world_from_node[node] = pose.world_from_node[node];
+            }
         }
+        if (pose.morph_weights[node] != posed.morph_weights[node]) {
+            differs[entry] = 1;
+            posed.morph_weights[node] = pose.morph_weights[node];
+        }
+    });
+    const std::vector<uint> changed_nodes = flagged(nodes, differs);
+    posed.changes.add(changed_nodes);
+    std::vector<uint> changed;
+    for (const uint node : changed_nodes) {
+        std::ranges::copy_if(dependents[node], std::back_inserter(changed),
+                             [&](uint index) { return placements[index].moves; });
+    }
+    return sorted_once(changed, instances.size());
+}
+
+bool Geometry::follow(const Pose& pose) {
+    std::vector<uint> changed = instances_moved_by(pose);
+    // The first frame at rest still has to forget the last motion.
+    stale.clear();
+    std::ranges::set_union(changed, moved_last_frame, std::back_inserter(stale));
+    stale_entries.resize(stale.size());
+    stale_previous.resize(stale.size());
+    stale_deforms.resize(stale.size());
+    run_small_jobs(stale.size(), [&](std::size_t entry) {
+        const uint index = stale[entry];
+        stale_previous[entry] = instances[index].world_from_mesh;
+        place(index, pose);
+        stale_entries[entry] = instances[index];
+        stale_deforms[entry] = placements[index].deforms ? 1 : 0;
+    });
+    moved.add(changed);
+    moved_last_frame = std::move(changed);
+    moves += moved_last_frame.empty() ? 0 : 1;
+    return !moved_last_frame.empty();
+}
+
+void Geometry::upload(FrameGraph& graph, const Pose& pose) {
+    update_entries<mat4x3>(graph, previous_transforms, stale, stale_previous);
+    update_entries<Instance>(graph, instance_buffer, stale, stale_entries);
+    for (const uint index : flagged(stale, stale_deforms)) {
+        deform(graph, pose, index);
     }
 }
 
 bool Geometry::update(FrameGraph& graph, const Pose& pose) {
-    const bool moved =
-        std::ranges::any_of(std::span(placements).subspan(first_moving), [&](const Placement& placement) {
-            const auto differs = [&](Index node) { return pose.world_from_node[node] != posed.world_from_node[node]; };
-            const Index skin = scene.nodes[placement.node].skin;
-            return differs(placement.node) ||
-                   pose.morph_weights[placement.node] != posed.morph_weights[placement.node] ||
-                   (skin != none && std::ranges::any_of(scene.skins[skin].joints, differs));
-        });
-    // The first frame at rest still has to forget the last motion.
-    if (std::exchange(moved_last_frame, moved) || moved) {
-        std::vector<mat4x3> previous;
-        for (std::size_t index = first_moving; index < instances.size(); ++index) {
-            previous.push_back(instances[index].world_from_mesh);
-            place(index, pose);
-        }
-        graph.update<mat4x3>(previous_transforms, previous, first_moving);
-        graph.update<Instance>(instance_buffer, std::span(instances).subspan(first_moving), first_moving);
-        deform(graph, pose);
-        posed = pose;
-    }
-    moves += moved ? 1 : 0;
-    return moved;
+    const bool has_moved = follow(pose);
+    upload(graph, pose);
+    return has_moved;
 }
 
 GeometryTable read(const Geometry& geometry) {

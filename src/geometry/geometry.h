@@ -39,6 +39,16 @@ public:
     /// Starts a frame. Returns whether anything has moved since the last one.
     bool update(FrameGraph& graph, const Pose& pose);
 
+    /// The two halves of update(): the first works on the host alone, and the second must come after each.
+    bool follow(const Pose& pose);
+    void upload(FrameGraph& graph, const Pose& pose);
+
+    /// Lets a node move that was fixed. Whatever has been built over its instances must be able to follow.
+    void release(Index node);
+
+    /// Those that the node places, or that it bends as a joint.
+    [[nodiscard]] std::span<const uint> instances_of(Index node) const { return dependents[node]; }
+
     [[nodiscard]] std::span<const vec3> rest_positions(const Part& part) const {
         return std::span(host_positions).subspan(part.streams.positions, part.source->positions.size());
     }
@@ -47,7 +57,7 @@ public:
         return static_cast<uint>(parts[placements[instance].part].source->indices.size() / 3);
     }
 
-    /// The last one in which anything was elsewhere than before.
+    /// The one that its instances are in.
     [[nodiscard]] const Pose& pose() const { return posed; }
 
     const Scene& scene;
@@ -55,11 +65,12 @@ public:
     std::vector<bool> moving;  ///< For each node
     uint features = 0;
     std::uint64_t moves = 0;  ///< How many updates have moved anything
+    ChangeLog moved;          ///< Of instances
 
     std::vector<Part> parts;
     std::vector<Placement> placements;
     std::vector<Instance> instances;  ///< In step with `placements`, and current
-    std::size_t first_moving = 0;     ///< Instances that move or deform come last
+    std::size_t first_moving = 0;     ///< No instance before it moves or deforms
 
     Buffer<Instance> instance_buffer;
     Buffer<mat4x3> previous_transforms;
@@ -76,12 +87,22 @@ private:
     void add_instance(Placement placement, Arrays& arrays);
     void upload_vertices(FrameGraph& graph, const Arrays& arrays);
     void place(std::size_t index, const Pose& pose);
-    void deform(FrameGraph& graph, const Pose& pose);
+    void deform(FrameGraph& graph, const Pose& pose, std::size_t index);
+    void list_dependents();
+    std::vector<uint> instances_moved_by(const Pose& pose);
 
     std::vector<vec3> host_positions;
     Deformer deformer;
+    IndexLists dependents;
     Pose posed;
-    bool moved_last_frame = false;
+    ChangeLog::Place posed_at;
+    std::vector<uint> moved_last_frame;
+
+    // What follow() leaves for upload().
+    std::vector<uint> stale;
+    std::vector<Instance> stale_entries;
+    std::vector<mat4x3> stale_previous;
+    std::vector<std::uint8_t> stale_deforms;
 };
 
 GeometryTable read(const Geometry& geometry);

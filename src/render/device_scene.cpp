@@ -1,5 +1,7 @@
 #include "render/device_scene.h"
 
+#include <tbb/task_group.h>
+
 #include <algorithm>
 
 namespace dapple {
@@ -127,18 +129,39 @@ bool DeviceScene::update(FrameGraph& graph, const Pose& pose, const Settings& se
     bool changed = false;
     {
         const ScopeEnd timed = graph.time_task("move geometry");
-        changed = geometry.update(graph, pose);
+        changed = geometry.follow(pose);
     }
-    if (std::exchange(traced_moves, geometry.moves) != geometry.moves) {
+    // Other threads work on the trees while this one, which alone may use the graph, sees to the rest.
+    const bool has_moved = std::exchange(traced_moves, geometry.moves) != geometry.moves;
+    tbb::task_group trees;
+    if (has_moved) {
+        trees.run([&] { tracer->plan_update(); });
+    }
+    {
+        const ScopeEnd timed = graph.time_task("move geometry");
+        geometry.upload(graph, pose);
+    }
+    {
+        const ScopeEnd timed = graph.time_task("move lights");
+        const ScopeEnd counted = graph.count_memory_as(MemoryKind::lights);
+        changed |= lights.update(graph, pose);
+    }
+    if (has_moved) {
         const ScopeEnd timed = graph.time_task("update trees");
         const ScopeEnd counted = graph.count_memory_as(MemoryKind::ray_tracing);
+        trees.wait();
         tracer->update(graph);
     }
-    const ScopeEnd timed = graph.time_task("move lights");
-    const ScopeEnd counted = graph.count_memory_as(MemoryKind::lights);
-    changed |= lights.update(graph, pose);
     graph.set_features(features());
     return changed;
+}
+
+bool DeviceScene::can_release(Index node) const {
+    return geometry.scene.nodes[node].light == none &&
+           std::ranges::all_of(geometry.instances_of(node), [&](uint instance) {
+               return geometry.scene.materials[geometry.instances[instance].material].emissive == Float3{} &&
+                      tracer->can_follow(instance);
+           });
 }
 
 bool DeviceScene::any_material(bool (*test)(const Material&)) const {

@@ -52,6 +52,9 @@ public:
     /// Follows the pose and the settings. Returns whether anything that affects light has changed.
     bool update(FrameGraph& graph, const Pose& pose, const Settings& settings);
 
+    /// Whether Geometry::release() is all that it takes for a fixed node to move.
+    [[nodiscard]] bool can_release(Index node) const;
+
     [[nodiscard]] uint features() const { return geometry.features | materials->features | lights.features; }
 
     /// Among those that are drawn, as the device holds them.

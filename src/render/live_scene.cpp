@@ -14,8 +14,8 @@ LiveScene::LiveScene(std::shared_ptr<const Scene> source, Scene* editable)
     : shared_scene(std::move(source)),
       editable_scene(editable),
       moving(moving_nodes(scene())),
-      current_pose(pose_at(scene(), 0)),
-      bounds(posed_bounds(scene(), current_pose)) {}
+      poser(scene(), 0),
+      bounds(posed_bounds(scene(), poser.pose())) {}
 
 const Environment& LiveScene::environment() const {
     const std::optional<Environment>& own = scene().environment;
@@ -23,17 +23,12 @@ const Environment& LiveScene::environment() const {
 }
 
 const Pose& LiveScene::pose(double time) {
-    if (std::exchange(pose_is_stale, false) || time != posed_time) {
-        current_pose = pose_at(scene(), time);
-        posed_time = time;
-        bounds_are_stale = true;
-    }
-    return current_pose;
+    return poser.at(time);
 }
 
 dvec3 LiveScene::likely_viewpoint() const {
     if (const std::vector<Index> cameras = camera_nodes(scene()); !cameras.empty()) {
-        return current_pose.world_from_node[cameras.front()][3];
+        return poser.pose().world_from_node[cameras.front()][3];
     }
     return bounds.empty() ? dvec3(0) : bounds.center();
 }
@@ -51,8 +46,10 @@ bool LiveScene::is_good_origin(const dvec3& origin, const dvec3& camera) const {
 }
 
 bool LiveScene::build_near(FrameGraph& graph, const dvec3& camera, const Settings& settings) {
-    if (std::exchange(bounds_are_stale, false) && glm::distance(camera, nearest_point(camera)) > farthest_from_origin) {
-        bounds.grow(posed_bounds(scene(), current_pose));  // The camera may be following something that travels
+    const std::uint64_t pose_changes = poser.pose().changes.end().position;
+    if (std::exchange(bounded_changes, pose_changes) != pose_changes &&
+        glm::distance(camera, nearest_point(camera)) > farthest_from_origin) {
+        bounds.grow(posed_bounds(scene(), poser.pose()));  // The camera may be following something that travels
     }
     // As a float, so that subtracting it from nearby vertices is exact.
     const dvec3 nearest = vec3(nearest_point(camera));

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "render/coarse/coarse_world.h"
+#include "scene/poser.h"
 
 namespace dapple {
 
@@ -33,7 +34,7 @@ public:
 
     /// With all edits so far.
     const Pose& pose(double time);
-    const Pose& pose() { return pose(posed_time); }
+    const Pose& pose() { return pose(poser.time()); }
 
     // See scene_edits.cpp. Each checks first, and throws with nothing changed.
     void set_transform(Index index, const Double3& translation, const Quaternion& rotation, const Double3& scale);
@@ -70,6 +71,7 @@ public:
 private:
     Scene& edit();
     void let_move(Index index);
+    [[nodiscard]] bool can_release(std::span<const uint> nodes) const;
     [[nodiscard]] dvec3 nearest_point(const dvec3& camera) const;
     [[nodiscard]] bool is_good_origin(const dvec3& origin, const dvec3& camera) const;
 
@@ -79,11 +81,9 @@ private:
     std::vector<bool> moving;
     Revision revision;
 
-    Pose current_pose;
-    double posed_time = 0;
-    bool pose_is_stale = false;
+    Poser poser;
     WorldBounds bounds;
-    bool bounds_are_stale = false;
+    std::uint64_t bounded_changes = 0;  ///< How many changes the pose had had when `bounds` last grew
 
     Worlds next;
     Revision since_worlds;  ///< All that `next` has over `worlds`

@@ -9,20 +9,31 @@
 namespace dapple {
 namespace {
 
-/// Returns what to call the item in an error.
 template <typename Item>
-std::string require_item(std::string_view kind, const std::vector<Item>& items, Index index) {
-    if (index < 0 || index >= std::ssize(items)) {
-        fail("there is no {} {}: the scene has {}", kind, index, items.size());
-    }
+std::string name_of_item(std::string_view kind, const std::vector<Item>& items, Index index) {
     return items[index].name.empty() ? fmt::format("{} {}", kind, index)
                                      : fmt::format("{} \"{}\"", kind, items[index].name);
 }
 
-void require_floats(std::string_view item, std::string_view what, std::span<const double> values) {
+template <typename Item>
+void require_index(std::string_view kind, const std::vector<Item>& items, Index index) {
+    if (index < 0 || index >= std::ssize(items)) {
+        fail("there is no {} {}: the scene has {}", kind, index, items.size());
+    }
+}
+
+/// Returns what to call the item in an error.
+template <typename Item>
+std::string require_item(std::string_view kind, const std::vector<Item>& items, Index index) {
+    require_index(kind, items, index);
+    return name_of_item(kind, items, index);
+}
+
+/// Thousands of nodes may be edited in a frame, so this one is named only if it fails.
+void require_floats(const Scene& scene, Index node, std::string_view what, std::span<const double> values) {
     if (!std::ranges::all_of(values,
                              [](double value) { return std::abs(value) <= std::numeric_limits<float>::max(); })) {
-        fail("{}: a number in its {} is infinite or NaN", item, what);
+        fail("{}: a number in its {} is infinite or NaN", name_of_item("node", scene.nodes, node), what);
     }
 }
 
@@ -39,29 +50,39 @@ Scene& LiveScene::edit() {
     return *editable_scene;
 }
 
+/// Not while other worlds are on their way, nor with a simplified one, which may have left the nodes out.
+bool LiveScene::can_release(std::span<const uint> nodes) const {
+    return worlds.detailed && !is_waiting() && revision.moving.empty() &&
+           (!worlds.coarse || &worlds.coarse->scene() == worlds.detailed.get()) &&
+           std::ranges::all_of(nodes,
+                               [&](uint node) { return worlds.detailed->can_release(static_cast<Index>(node)); });
+}
+
 void LiveScene::let_move(Index index) {
-    pose_is_stale = true;
+    poser.note_edit(index);
     if (moving[index]) {
         return;
     }
-    const std::vector<Node>& nodes = scene().nodes;
-    for (Index node = index; node < std::ssize(nodes); ++node) {
-        if (!moving[node] && (node == index || (nodes[node].parent != none && moving[nodes[node].parent]))) {
-            moving[node] = true;
-            revision.geometry |= nodes[node].mesh != none;
+    std::vector<uint> nodes;
+    poser.list_subtree(index, moving, nodes);
+    if (can_release(nodes)) {
+        for (const uint node : nodes) {
+            worlds.detailed->geometry.release(static_cast<Index>(node));
         }
+        return;
     }
+    revision.geometry |= std::ranges::any_of(nodes, [&](uint node) { return scene().nodes[node].mesh != none; });
     revision.moving = moving;
 }
 
 void LiveScene::set_transform(Index index, const Double3& translation, const Quaternion& rotation,
                               const Double3& scale) {
-    const std::string item = require_item("node", scene().nodes, index);
-    require_floats(item, "translation", translation);
-    require_floats(item, "rotation", rotation);
-    require_floats(item, "scale", scale);
+    require_index("node", scene().nodes, index);
+    require_floats(scene(), index, "translation", translation);
+    require_floats(scene(), index, "rotation", rotation);
+    require_floats(scene(), index, "scale", scale);
     if (rotation == Quaternion{}) {
-        fail("{}: its rotation is zero", item);
+        fail("{}: its rotation is zero", name_of_item("node", scene().nodes, index));
     }
     Node& node = edit().nodes[index];
     node.translation = translation;
@@ -72,10 +93,11 @@ void LiveScene::set_transform(Index index, const Double3& translation, const Qua
 }
 
 void LiveScene::set_transform(Index index, const Matrix4& parent_from_node) {
-    const std::string item = require_item("node", scene().nodes, index);
-    require_floats(item, "matrix", parent_from_node);
+    require_index("node", scene().nodes, index);
+    require_floats(scene(), index, "matrix", parent_from_node);
     if (glm::transpose(to_glm(parent_from_node))[3] != dvec4(0, 0, 0, 1)) {
-        fail("{}: the last row of its matrix must be 0, 0, 0, 1; a matrix is given column by column", item);
+        fail("{}: the last row of its matrix must be 0, 0, 0, 1; a matrix is given column by column",
+             name_of_item("node", scene().nodes, index));
     }
     edit().nodes[index].matrix = parent_from_node;
     let_move(index);

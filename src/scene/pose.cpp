@@ -2,43 +2,14 @@
 
 #include <algorithm>
 
-#include "scene/animation.h"
-#include "scene/transform.h"
-
 namespace dapple {
 namespace {
-
-struct Placement {
-    Double3 translation;
-    Quaternion rotation;
-    Double3 scale;
-};
 
 template <typename Visit>
 void for_each_playing_channel(const Scene& scene, const Visit& visit) {
     for (const Animation& animation : scene.animations) {
         if (animation.playing) {
             std::ranges::for_each(animation.channels, visit);
-        }
-    }
-}
-
-void apply(const AnimationChannel& channel, double time, Placement& placement, std::vector<float>& morph_weights) {
-    switch (channel.property) {
-        case AnimatedProperty::translation:
-            sample(channel, time, placement.translation);
-            break;
-        case AnimatedProperty::rotation:
-            sample(channel, time, placement.rotation);
-            break;
-        case AnimatedProperty::scale:
-            sample(channel, time, placement.scale);
-            break;
-        case AnimatedProperty::morph_weights: {
-            std::vector<double> weights(morph_weights.size());
-            sample(channel, time, weights);
-            morph_weights.assign(weights.begin(), weights.end());
-            break;
         }
     }
 }
@@ -93,29 +64,6 @@ void grow_by_placed_box(WorldBounds& bounds, const WorldBounds& box, const Node&
 }
 
 }  // namespace
-
-Pose pose_at(const Scene& scene, double time) {
-    Pose pose;
-    std::vector<Placement> placements;
-    placements.reserve(scene.nodes.size());
-    pose.morph_weights.reserve(scene.nodes.size());
-    for (const Node& node : scene.nodes) {
-        placements.push_back({.translation = node.translation, .rotation = node.rotation, .scale = node.scale});
-        pose.morph_weights.push_back(node.morph_weights);
-    }
-    for_each_playing_channel(scene, [&](const AnimationChannel& channel) {
-        apply(channel, time, placements[channel.node], pose.morph_weights[channel.node]);
-    });
-
-    pose.world_from_node.resize(scene.nodes.size());
-    for (std::size_t index = 0; index < scene.nodes.size(); ++index) {
-        const Node& node = scene.nodes[index];
-        const auto& [translation, rotation, scale] = placements[index];
-        const dmat4 local = node.matrix ? to_glm(*node.matrix) : compose(translation, rotation, scale);
-        pose.world_from_node[index] = node.parent == none ? local : pose.world_from_node[node.parent] * local;
-    }
-    return pose;
-}
 
 std::vector<bool> moving_nodes(const Scene& scene) {
     std::vector<bool> moving(scene.nodes.size());

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "base/index_lists.h"
 #include "base/math.h"
 #include "dapple/scene.h"
 
@@ -11,9 +12,13 @@ namespace dapple {
 struct Pose {
     std::vector<dmat4> world_from_node;
     std::vector<std::vector<float>> morph_weights;
+    ChangeLog changes;  ///< Of nodes, while a Poser keeps it
 };
 
 Pose pose_at(const Scene& scene, double time);
+
+/// One entry of that, for the cost of its ancestors.
+dmat4 world_from_node_at(const Scene& scene, Index node, double time);
 
 /// For each node, whether a playing animation moves it or one of its ancestors.
 std::vector<bool> moving_nodes(const Scene& scene);

@@ -66,7 +66,7 @@ Viewpoint viewpoint_of(const Scene& scene, Index camera_node, double time) {
         fail("node {} holds no camera", camera_node);
     }
     return {.camera = scene.cameras[scene.nodes[camera_node].camera],
-            .world_from_camera = to_array(rigid_part(pose_at(scene, time).world_from_node[camera_node]))};
+            .world_from_camera = to_array(rigid_part(world_from_node_at(scene, camera_node, time)))};
 }
 
 Viewpoint framing_viewpoint(const Scene& scene, double time, Size picture) {

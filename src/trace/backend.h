@@ -32,8 +32,12 @@ public:
     Backend& operator=(const Backend&) = delete;
     virtual ~Backend() = default;
 
-    /// Follows World::moving, which is not empty.
+    /// As Tracer's.
+    virtual void plan_update() {}
     virtual void update(FrameGraph& graph) = 0;
+
+    /// Whether it follows World::fixed as well as World::moving.
+    [[nodiscard]] virtual bool follows_fixed_objects() const { return false; }
 
     virtual void trace(FrameGraph& graph, const Request& request) = 0;
 };

@@ -30,10 +30,16 @@ public:
         facts.tracer = kind;
     }
 
+    void plan_update() override { backend->plan_update(); }
+
     void update(FrameGraph& graph) override {
-        if (!world.moving.empty()) {
+        if (!world.moving.empty() || backend->follows_fixed_objects()) {
             backend->update(graph);
         }
+    }
+
+    [[nodiscard]] bool can_follow(uint instance) const override {
+        return backend->follows_fixed_objects() && !world.is_merged[instance];
     }
 
     void retint(FrameGraph& graph) override { world.retint(graph); }

@@ -27,6 +27,12 @@ public:
     /// Follows the instances that Geometry::update() has moved or deformed.
     virtual void update(FrameGraph& graph) = 0;
 
+    /// Does the part of the next update() that needs only Geometry::follow(), on any thread.
+    virtual void plan_update() {}
+
+    /// Whether update() would follow a fixed instance after Geometry::release().
+    [[nodiscard]] virtual bool can_follow(uint /*instance*/) const { return false; }
+
     /// Follows edits of materials for which effect_on_rays() gave `tint`.
     virtual void retint(FrameGraph& /*graph*/) {}
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "base/log.h"
 #include "trace/surfaces.h"
@@ -71,7 +72,7 @@ private:
     [[nodiscard]] bool are_copies_affordable() const {
         double once = 0;
         double copies = 0;
-        for (const Placement& placement : std::span(geometry.placements).first(geometry.first_moving)) {
+        for (const Placement& placement : geometry.placements | std::views::filter(std::not_fn(&Placement::moves))) {
             const Part& part = geometry.parts[placement.part];
             (part.users == 1 ? once : copies) += static_cast<double>(part.source->indices.size());
         }
@@ -185,7 +186,16 @@ World::World(FrameGraph& graph, const Geometry& source) : geometry(source) {
     }
     for (const auto& [recipe, first_instance] : grouping.objects) {
         if (shape_of[recipe] != ABSENT) {
-            (first_instance < geometry.first_moving ? fixed : moving).push_back({shape_of[recipe], first_instance});
+            (geometry.placements[first_instance].moves ? moving : fixed).push_back({shape_of[recipe], first_instance});
+        }
+    }
+    for (std::vector<Object>* objects : {&fixed, &moving}) {
+        std::ranges::sort(*objects, {}, &Object::first_instance);
+    }
+    is_merged.resize(geometry.instances.size());
+    for (const Recipe& recipe : grouping.recipes | std::views::filter(&Recipe::merged)) {
+        for (const uint instance : recipe.instances) {
+            is_merged[instance] = true;
         }
     }
 

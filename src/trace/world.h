@@ -61,9 +61,10 @@ public:
     [[nodiscard]] WorldStatistics statistics() const;
 
     const Geometry& geometry;
-    std::vector<Shape> shapes;  ///< None is empty
-    std::vector<uint> merged;   ///< The shapes that are in world space, and whose first instance is 0
-    std::vector<Object> fixed;
+    std::vector<Shape> shapes;    ///< None is empty
+    std::vector<uint> merged;     ///< The shapes that are in world space, and whose first instance is 0
+    std::vector<bool> is_merged;  ///< For each instance
+    std::vector<Object> fixed;    ///< Both in order of their instances
     std::vector<Object> moving;
     std::vector<Source> sources;
     uint contents = 0;             ///< WORLD_ bits

@@ -77,6 +77,23 @@ TEST_F(Edits, AnObjectLeavesTheMergedGeometryAndTakesItsShadowAlong) {
     }
 }
 
+TEST_F(Edits, ACopyMovesWithoutANewWorldAndHasMotionVectors) {
+    auto copied = scene_from(lit_floor);
+    const Index floor = named(copied->nodes, "floor");
+    copied->nodes.push_back({.translation = {0, -5, 0}, .mesh = copied->nodes[floor].mesh});
+    copied->nodes.push_back({.translation = {0, -6, 0}, .mesh = copied->nodes[floor].mesh});
+    settings.tracer = TracerKind::compute;
+    show(copied);
+    settings.view = ViewKind::motion;
+    settle(2);
+    renderer().set_transform(floor, NodeTransform{.translation = {0.1, 0, 0}});  // 8 pixels to the right
+    play(0, 0);
+    EXPECT_NEAR(renderer().display().pixels[0][0], 0.75 * 255, 1.5);
+    EXPECT_EQ(renderer().statistics().world.fixed_objects, 3U);
+    play(0, 0);
+    EXPECT_NEAR(renderer().display().pixels[0][0], 0.5 * 255, 1.5);
+}
+
 TEST_F(Edits, EvenTheFirstMoveOfAParentHasMotionVectors) {
     auto nested = scene_from(lit_floor);
     const Index floor = named(nested->nodes, "floor");

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "brute_force.h"
+#include "scene/poser.h"
 #include "scenes.h"
 #include "trace/benchmark_rays.h"
 #include "trace_shaders.h"
@@ -81,6 +82,15 @@ public:
         ++rays;
     }
 
+    /// Stops at the first ray that fails.
+    void check(const BruteForce& truth, std::span<const Ray> queue, std::span<const Hit> met,
+               std::span<const uint> occluded, std::span<const vec3> shares) {
+        for (std::size_t index = 0; index < queue.size(); ++index) {
+            check(truth, queue[index], met[index], occluded[index], shares[index]);
+            ASSERT_FALSE(testing::Test::HasFailure()) << "ray " << index;
+        }
+    }
+
     /// Guards against a test that doubts everything, or whose rays meet nothing.
     ~Tally() {
         EXPECT_GT(hits + misses, rays * 0.9);
@@ -93,6 +103,50 @@ private:
     int misses = 0;
     int dimmed = 0;
 };
+
+TEST_P(TracerTest, AgreesWithBruteForceAfterManyPartialUpdates) {
+    constexpr uint copies = 60;
+    scene = random_scene(5);
+    Random random(5);
+    const auto first_copy = static_cast<Index>(scene.nodes.size());
+    const Node original = add_mesh(scene, {cube(0)}, {0, 3, 0});
+    for (uint copy = 1; copy < copies; ++copy) {
+        scene.nodes.push_back(
+            {.translation = to_array(dvec3(random.point(4))), .scale = {0.3, 0.3, 0.3}, .mesh = original.mesh});
+    }
+    // Half of the copies may move from the start, and the rest are released if the tracer can follow them.
+    std::vector<bool> moving = moving_nodes(scene);
+    std::fill_n(moving.begin() + first_copy, copies / 2, true);
+    Poser poser(scene, 0);
+    geometry = std::make_unique<Geometry>(graph, scene, poser.pose(), dvec3(0), moving);
+    tracer = make_tracer(graph, *geometry, GetParam());
+
+    Tally tally;
+    for (int step = 1; step <= 60; ++step) {
+        for (int edit = 0; edit < 4; ++edit) {
+            const Index node = first_copy + static_cast<Index>(random.below(copies));
+            if (geometry->moving[node] || tracer->can_follow(geometry->instances_of(node).front())) {
+                geometry->release(node);
+                const double size = random.below(5) == 0 ? 0 : random.between(0.2F, 0.6F);
+                scene.nodes[node].translation = to_array(dvec3(random.point(4)));
+                scene.nodes[node].scale = {size, size, size};
+                poser.note_edit(node);
+            }
+        }
+        const double time = std::floor(step / 7.0) / 10;
+        geometry->update(graph, poser.at(time));
+        if (step % 3 != 1) {
+            tracer->update(graph);
+        }
+        if (step % 30 == 0) {
+            const BruteForce truth(*geometry, time);
+            const std::vector<Ray> rays = random_rays(random, truth);
+            tally.check(truth, rays, closest(rays), occluded(rays), transmittance(rays));
+            ASSERT_FALSE(HasFailure()) << "step " << step;
+        }
+    }
+    EXPECT_EQ(geometry->moving != moving, GetParam() == TracerKind::compute);
+}
 
 TEST_P(TracerTest, AgreesWithBruteForceOnRandomScenes) {
     Tally tally;
@@ -107,13 +161,8 @@ TEST_P(TracerTest, AgreesWithBruteForceOnRandomScenes) {
             }
             const BruteForce truth(*geometry, time);
             const std::vector<Ray> rays = random_rays(random, truth);
-            const std::vector<Hit> hits = closest(rays);
-            const std::vector<uint> blocked = occluded(rays);
-            const std::vector<vec3> shares = transmittance(rays);
-            for (std::size_t index = 0; index < rays.size(); ++index) {
-                tally.check(truth, rays[index], hits[index], blocked[index], shares[index]);
-                ASSERT_FALSE(HasFailure()) << "seed " << seed << ", time " << time << ", ray " << index;
-            }
+            tally.check(truth, rays, closest(rays), occluded(rays), transmittance(rays));
+            ASSERT_FALSE(HasFailure()) << "seed " << seed << ", time " << time;
         }
     }
 }
@@ -162,8 +211,11 @@ TEST_P(TracerTest, NoRayEscapesThroughASharedEdgeOrVertex) {
                 rays.push_back({origin, 8, normalize(target - dvec3(origin)), MASK_ALL});
             }
         }
-        EXPECT_EQ(std::ranges::count(closest(rays), ABSENT, &Hit::instance), 0) << "of " << rays.size();
-        EXPECT_EQ(std::ranges::count(occluded(rays), 0U), 0) << "of " << rays.size();
+        for (const bool in_packets : {false, true}) {
+            coherent = in_packets;
+            EXPECT_EQ(std::ranges::count(closest(rays), ABSENT, &Hit::instance), 0) << "of " << rays.size();
+            EXPECT_EQ(std::ranges::count(occluded(rays), 0U), 0) << "of " << rays.size();
+        }
     }
 }
 

@@ -93,7 +93,8 @@ void LocalLights::form_groups() {
         }
     }
     for (const TriangleLight& emitter : emitters) {
-        ++(emitter.instance < geometry->first_moving ? resting : moving).emitter_count;
+        // Those that rest must come first, but a released instance keeps its place.
+        ++(moving.emitter_count > 0 || geometry->placements[emitter.instance].moves ? moving : resting).emitter_count;
     }
     const bool any_moves = !moving.lamps.empty() || moving.emitter_count > 0;
     if (any_moves && resting.lamps.size() + resting.emitter_count > most_resting_in_moving_tree) {

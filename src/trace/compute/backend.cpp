@@ -7,70 +7,70 @@
 
 #include "trace/compute/passes.h"
 #include "trace/compute/shape_trees.h"
+#include "trace/compute/top_level.h"
 #include "trace_shaders.h"
 
 namespace dapple::trace {
 namespace {
 
-constexpr uint stack_step = 32;  // Stacks grow by this much, since each size needs pipelines of its own
+constexpr uint stack_step = 32;     // Stacks grow by this much, since each size needs pipelines of its own
+constexpr uint stack_reserve = 12;  // For a top level to deepen by, as its objects move
 
 /// Nodes to refit, by depth.
 using Schedule = std::vector<std::vector<uint>>;
 
-/// Where a shape's tree is in the device's buffers.
-struct PlacedShape {
-    uint root = 0;
-    uint first_triangle = 0;
-    std::vector<Box> outline;
-};
-
-struct TopLevel {
-    WideTree tree;
-    std::vector<TreeObject> objects;  ///< In step with the tree's items
-    uint mask = 0;
-};
-
-/// Our own trees and traversal kernel. In the buffers come the moving top level, the deforming shapes, the other
-/// shapes (merged ones last) and the fixed top level, in that order.
+/// Our own trees and traversal kernel. In the buffers come the top level of deforming objects, their shapes, the other
+/// shapes (merged ones last), and the top levels of moving and of fixed objects, in that order.
 class ComputeBackend final : public Backend {
 public:
-    ComputeBackend(FrameGraph& graph, const World& source) : world(source), shapes(world.shapes.size()) {
-        std::vector<TreeNode> host_nodes = place_shapes(graph, shape_trees(world, builder));
+    ComputeBackend(FrameGraph& graph, const World& source)
+        : world(source), shapes(world.shapes.size()), followed(world.geometry.moved.end()) {
+        std::vector<Object> bending;
+        std::vector<Object> rigid;
+        for (const Object& object : world.moving) {
+            (world.shapes[object.shape].deforms() ? bending : rigid).push_back(object);
+        }
+        // A tree has no more nodes than leaves.
+        const std::vector<TreeNode> host_nodes = place_shapes(graph, shape_trees(world, builder), bending.size());
+        const auto shapes_end = static_cast<uint>(host_nodes.size());
+        const auto first_rigid = static_cast<uint>(bending.size());
+        const auto rigid_count = static_cast<uint>(rigid.size());
+        nodes = graph.persistent<TreeNode>(shapes_end + rigid_count + world.fixed.size());
+        objects = graph.persistent<TreeObject>(world.moving.size() + world.fixed.size());
+        graph.update<TreeNode>(nodes, host_nodes);
+        const uint first_merged = world.merged.empty() ? shapes_end : shapes[world.merged.front()].root;
+        merged_nodes = {first_merged, shapes_end - first_merged};
 
-        const TopLevel fixed = build_top_level(world.fixed);
-        const auto fixed_root = static_cast<uint>(host_nodes.size());
-        const auto first_fixed = static_cast<uint>(world.moving.size());
-        host_nodes.resize(fixed_root + fixed.tree.nodes.size());
-        fixed.tree.copy_nodes(std::span(host_nodes).subspan(fixed_root), fixed_root, LINK_OBJECT | first_fixed);
-        nodes = graph.upload(host_nodes);
-        const uint first_merged = world.merged.empty() ? fixed_root : shapes[world.merged.front()].root;
-        merged_nodes = {first_merged, fixed_root - first_merged};
-        objects = graph.persistent<TreeObject>(first_fixed + fixed.objects.size());
-        graph.update<TreeObject>(objects, fixed.objects, first_fixed);
-
-        roots = {{0, 0}, {fixed_root, fixed.mask}};  // The moving top level's mask comes with its tree
+        levels.emplace_back(world, shapes, builder, std::move(bending), 0, 0);
+        levels.emplace_back(world, shapes, builder, std::move(rigid), shapes_end, first_rigid);
+        levels.emplace_back(world, shapes, builder, world.fixed, shapes_end + rigid_count, first_rigid + rigid_count);
+        for (const TopLevel& level : levels) {
+            roots.emplace_back(level.root, level.mask);
+            const bool moves = level.mask != 0 && &level != &levels.back();
+            top_level_stack = std::max(top_level_stack, level.tree.stack_size() + (moves ? stack_reserve : 0));
+        }
         for (const uint shape : world.merged | std::views::reverse) {
             roots.emplace_back(shapes[shape].root, world.shapes[shape].mask);
         }
-        if (!world.moving.empty()) {
-            update(graph);
+        upload_levels(graph);
+    }
+
+    [[nodiscard]] bool follows_fixed_objects() const override { return true; }
+
+    void plan_update() override {
+        if (std::exchange(is_planned, true)) {
+            return;
+        }
+        const std::vector<uint> instances = world.geometry.moved.read(followed);
+        for (TopLevel& level : levels) {
+            level.follow(instances);
         }
     }
 
     void update(FrameGraph& graph) override {
-        const TopLevel moving = build_top_level(world.moving);
-        std::vector<TreeNode> host_nodes(moving.tree.nodes.size());
-        moving.tree.copy_nodes(host_nodes, 0, LINK_OBJECT);
-        graph.update<TreeNode>(nodes, host_nodes);
-        graph.update<TreeObject>(objects, moving.objects);
-        roots.front().y = moving.mask;
-        // Only the device knows where deformed triangles are: the host arranges them by their rest pose.
-        if (!deforming.empty()) {
-            Schedule top_level;
-            moving.tree.list_by_depth(0, top_level);
-            refit(graph, deforming, deforming_buffer);
-            refit(graph, top_level, upload_schedule(graph, top_level));
-        }
+        plan_update();
+        upload_levels(graph);
+        is_planned = false;
     }
 
     void trace(FrameGraph& graph, const Request& request) override {
@@ -87,9 +87,20 @@ public:
     }
 
 private:
-    /// Uploads the triangles, and returns the nodes.
-    std::vector<TreeNode> place_shapes(FrameGraph& graph, const std::vector<WideTree>& trees) {
-        std::size_t node_count = world.moving.size();  // A tree has no more nodes than leaves
+    void upload_levels(FrameGraph& graph) {
+        for (TopLevel& level : levels) {
+            top_level_stack = std::max(top_level_stack, level.tree.stack_size());
+            // Only the device knows where deformed triangles are: the host arranges them by their rest pose.
+            if (level.upload(graph, nodes, objects) && &level == &levels.front()) {
+                const Schedule schedule = level.tree.by_depth();
+                refit(graph, deforming, deforming_buffer);
+                refit(graph, schedule, upload_schedule(graph, schedule));
+            }
+        }
+    }
+
+    /// Uploads the triangles, and returns the nodes, of which the first `node_count` are left free.
+    std::vector<TreeNode> place_shapes(FrameGraph& graph, const std::vector<WideTree>& trees, std::size_t node_count) {
         std::size_t triangle_count = 0;
         std::vector<uvec3> host_corners;
         for (const bool deforms : {true, false}) {
@@ -107,13 +118,11 @@ private:
                 host_corners.resize(triangle_count);
             }
         }
-        if (std::max(triangle_count, node_count + world.fixed.size()) >= LINK_INDEX - 1) {
+        if (std::max(triangle_count, node_count + world.moving.size() + world.fixed.size()) >= LINK_INDEX - 1) {
             fail("the scene has more than {} triangles or instances", LINK_INDEX - 1);
         }
 
-        std::vector<TreeNode> host_nodes;
-        host_nodes.reserve(node_count + world.fixed.size());
-        host_nodes.resize(node_count);
+        std::vector<TreeNode> host_nodes(node_count);
         std::vector<vec4> host_triangles(3 * triangle_count);
         for (std::size_t index = 0; index < trees.size(); ++index) {
             const PlacedShape& placed = shapes[index];
@@ -152,36 +161,6 @@ private:
         }
     }
 
-    TopLevel build_top_level(const std::vector<Object>& all) {
-        TopLevel level;
-        std::vector<Object> present;
-        for (const Object& object : all) {
-            if (world.is_present(object)) {
-                present.push_back(object);
-                level.mask |= world.shapes[object.shape].mask;
-            }
-        }
-        if (present.empty()) {
-            return level;
-        }
-        std::vector<Box> bounds(present.size(), empty_box());
-        tbb::parallel_for(std::size_t{0}, present.size(), [&](std::size_t index) {
-            for (const Box& box : shapes[present[index].shape].outline) {
-                bounds[index] = box_around(bounds[index], transformed_box(world.world_from_shape(present[index]), box));
-            }
-        });
-        level.tree = WideTree::from(builder.over_boxes(bounds));
-        for (const uint item : level.tree.items) {
-            const Object& object = present[item & ~LAST_IN_LEAF];
-            const mat4x3& transform = world.world_from_shape(object);
-            const mat3 rows(transpose(inverse(dmat3(mat3(transform)))));
-            level.objects.push_back({rows[0], shapes[object.shape].root, rows[1], object.first_instance, rows[2],
-                                     world.shapes[object.shape].mask, transform[3]});
-        }
-        top_level_stack = std::max(top_level_stack, level.tree.stack_size());
-        return level;
-    }
-
     static Buffer<uint> upload_schedule(FrameGraph& graph, const Schedule& schedule) {
         return graph.upload(schedule | std::views::join | std::ranges::to<std::vector>());
     }
@@ -191,16 +170,19 @@ private:
         for (const std::vector<uint>& depth : schedule | std::views::reverse) {
             const auto count = static_cast<uint>(depth.size());
             first -= count;
-            graph.compute("trace.update", shaders::compute_refit, Threads{count},
-                          Refit{write(nodes), write(triangles), write(boxes), read(objects),
-                                read(world.geometry.instance_buffer), read(world.geometry.positions), read(corners),
-                                read(uploaded), first, count, static_cast<uint>(boxes.count)});
+            graph.compute(
+                "trace.update", shaders::compute_refit, Threads{count},
+                Refit{write(nodes), write(triangles), write(boxes), read(objects), read(world.geometry.instance_buffer),
+                      read(world.geometry.positions), read(corners), read(uploaded), first, count});
         }
     }
 
     const World& world;
     TreeBuilder builder;
     std::vector<PlacedShape> shapes;
+    std::vector<TopLevel> levels;  ///< Of deforming, moving and fixed objects
+    ChangeLog::Place followed;
+    bool is_planned = false;
     std::vector<uvec2> roots;  ///< As Traverse::roots, with those of no mask
     uvec2 merged_nodes{0};
     uint shape_stack = 0;

@@ -8,8 +8,8 @@ TRACE_BEGIN
 // From this bit up, traverse.comp's VARIANT is the size of a ray's stack.
 const uint STACK_SIZE_SHIFT = 16u;
 
-// A merged shape for each mask, and two top levels.
-const uint MOST_ROOTS = 5u;
+// A merged shape for each mask, and three top levels.
+const uint MOST_ROOTS = 6u;
 
 struct Traverse {
     Job job;
@@ -33,7 +33,6 @@ struct Refit {
     IN(uint) schedule;  // Nodes
     uint first;         // In the schedule
     uint count;
-    uint refitted_nodes;
 };
 
 SHARED_END

@@ -19,7 +19,7 @@ Box refit_leaf(uint triangle) {
     return box;
 }
 
-Box refit_child(uint link, Box before) {
+Box refit_child(uint link) {
     if (link == LINK_END) {
         return empty_box();
     }
@@ -30,9 +30,6 @@ Box refit_child(uint link, Box before) {
         return refit_leaf(link & LINK_INDEX);
     }
     const TreeObject object = pass.objects.at[link & LINK_INDEX];
-    if (object.root >= pass.refitted_nodes) {
-        return before;
-    }
     return transformed_box(pass.instances.at[object.first_instance].world_from_mesh, pass.boxes.at[object.root]);
 }
 
@@ -45,8 +42,8 @@ void main() {
     Box whole = empty_box();
     for (uint pair = 0u; pair < 2u; ++pair) {
         const uvec2 links = uvec2(link_of(node, 2u * pair), link_of(node, 2u * pair + 1u));
-        const Box first = refit_child(links.x, box_of(node, 2u * pair));
-        const Box second = refit_child(links.y, box_of(node, 2u * pair + 1u));
+        const Box first = refit_child(links.x);
+        const Box second = refit_child(links.y);
         pass.nodes.at[index].pairs[pair] = pack_pair(first, second, links);
         whole = box_around(whole, box_around(first, second));
     }
