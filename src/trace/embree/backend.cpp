@@ -7,6 +7,7 @@
 namespace dapple::trace {
 namespace {
 
+constexpr uint packet_size = 16;
 constexpr uint rays_per_task = 512;
 
 /// What the filter needs. Embree hands back the address of the first member.
@@ -62,6 +63,22 @@ public:
         rtcInitRayQueryContext(&context.base);
     }
 
+    void answer_each(uint question, uint first, uint count) {
+        for (uint index = first; index < first + count; ++index) {
+            answer(question, index);
+        }
+        name_hits(question, first, count);
+    }
+
+    /// Not for walks.
+    void answer_in_packets(uint question, uint first, uint count) {
+        for (uint offset = 0; offset < count; offset += packet_size) {
+            answer_packet(question, first + offset, std::min(packet_size, count - offset));
+        }
+        name_hits(question, first, count);
+    }
+
+private:
     void answer(uint question, uint index) {
         Ray ray = job.rays.at[index];
         ray.flags &= job.kept_flags;
@@ -76,7 +93,74 @@ public:
         context.rays = nullptr;
     }
 
-private:
+    /// Until then a hit holds its object's first instance and its source. Looking those up in a loop of their own lets
+    /// the cache misses overlap.
+    void name_hits(uint question, uint first, uint count) const {
+        for (uint index = first; question == FIND_CLOSEST && index < first + count; ++index) {
+            job.hits.at[index] = named(job.hits.at[index]);
+        }
+    }
+
+    [[nodiscard]] Hit named(const Hit& hit) const {
+        return hit.instance == ABSENT ? hit : hit_of(job.world, hit.triangle, hit.instance, hit.distance);
+    }
+
+    [[nodiscard]] Hit unnamed_hit(uint object, uint batch, uint triangle, float distance) const {
+        const Candidate met = context.candidate(object, batch, triangle, {});
+        return {met.first_instance, met.source, distance};
+    }
+
+    void answer_packet(uint question, uint first, uint count) {
+        std::array<Ray, packet_size> rays{};
+        alignas(RTCRayHit16) std::array<int, packet_size> valid{};
+        RTCRayHit16 query{};
+        RTCRay16& lanes = query.ray;
+        uint flags = 0;
+        for (uint lane = 0; lane < count; ++lane) {
+            Ray& ray = rays[lane] = job.rays.at[first + lane];
+            ray.flags &= job.kept_flags;
+            if (is_traced(ray)) {
+                flags |= ray.flags;
+                valid[lane] = -1;
+                std::tie(lanes.org_x[lane], lanes.org_y[lane], lanes.org_z[lane], lanes.tfar[lane]) =
+                    std::tie(ray.origin.x, ray.origin.y, ray.origin.z, ray.reach);
+                std::tie(lanes.dir_x[lane], lanes.dir_y[lane], lanes.dir_z[lane]) =
+                    std::tie(ray.direction.x, ray.direction.y, ray.direction.z);
+                lanes.mask[lane] = ray.flags & MASK_ALL;
+                lanes.id[lane] = lane;
+            }
+            if (question == FIND_CLOSEST) {
+                job.hits.at[first + lane] = {.instance = ABSENT};
+            }
+        }
+        context.rays = rays.data();
+        for (const EmbreeScenes::Root& root : context.scenes->roots) {
+            if ((root.mask & flags) == 0) {
+                continue;
+            }
+            context.root = &root;
+            if (question == FIND_ANY) {
+                auto arguments = arguments_for<RTCOccludedArguments>(flags, true);
+                rtcOccluded16(valid.data(), root.scene, &lanes, &arguments);
+                continue;
+            }
+            auto arguments = arguments_for<RTCIntersectArguments>(flags, true);
+            RTCHit16& met = query.hit;
+            std::ranges::fill(met.geomID, RTC_INVALID_GEOMETRY_ID);
+            rtcIntersect16(valid.data(), root.scene, &query, &arguments);
+            for (uint lane = 0; lane < count; ++lane) {
+                if (met.geomID[lane] != RTC_INVALID_GEOMETRY_ID) {
+                    job.hits.at[first + lane] =
+                        unnamed_hit(met.instID[0][lane], met.geomID[lane], met.primID[lane], lanes.tfar[lane]);
+                }
+            }
+        }
+        for (uint lane = 0; question == FIND_ANY && lane < count; ++lane) {
+            job.answers.at[first + lane] = lanes.tfar[lane] < 0 ? job.if_met : job.if_clear;
+        }
+        context.rays = nullptr;
+    }
+
     static RTCRay convert(const Ray& ray, float from) {
         return {ray.origin.x,    ray.origin.y,        ray.origin.z,    from,
                 ray.direction.x, ray.direction.y,     ray.direction.z, 0,
@@ -84,9 +168,11 @@ private:
     }
 
     template <typename Arguments>
-    Arguments arguments_for(uint ray_flags) {
-        const bool filters_all = (ray_flags & RAY_SKIPS_BACKS) != 0 || context.passed != nullptr;
-        return {.flags = filters_all ? RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER : RTC_RAY_QUERY_FLAG_NONE,
+    Arguments arguments_for(uint ray_flags, bool coherent = false) {
+        const bool filters_all =
+            ((ray_flags & RAY_SKIPS_BACKS) != 0 && context.scenes->has_single_sided) || context.passed != nullptr;
+        return {.flags = static_cast<RTCRayQueryFlags>((filters_all ? RTC_RAY_QUERY_FLAG_INVOKE_ARGUMENT_FILTER : 0) |
+                                                       (coherent ? RTC_RAY_QUERY_FLAG_COHERENT : 0)),
                 .feature_mask = RTC_FEATURE_FLAG_ALL,
                 .context = &context.base,
                 .filter = filter};
@@ -107,8 +193,7 @@ private:
             query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
             rtcIntersect1(root.scene, &query, &arguments);
             if (query.hit.geomID != RTC_INVALID_GEOMETRY_ID) {
-                const Candidate met = context.candidate(query.hit.instID[0], query.hit.geomID, query.hit.primID, {});
-                hit = hit_of(job.world, met.source, met.first_instance, query.ray.tfar);
+                hit = unnamed_hit(query.hit.instID[0], query.hit.geomID, query.hit.primID, query.ray.tfar);
             }
         }
         return hit;
@@ -135,7 +220,7 @@ private:
         context.passed = &walk.passed;
         context.front = &front;
         while (walk.going) {
-            const Hit hit = closest(search_ray(job.world, ray), walk.passed.from);
+            const Hit hit = named(closest(search_ray(job.world, ray), walk.passed.from));
             walk = walk_on(job.world, ray, walk, {hit, front});
         }
         context.passed = nullptr;
@@ -169,16 +254,19 @@ public:
     }
 
     void trace(FrameGraph& graph, const Request& request) override {
-        graph.host(request.name,
-                   [source = scenes, job = request.job(world, Side::host), question = request.variant & QUESTION_BITS] {
-                       const uint count = std::min(*job.count.at, job.capacity);
-                       tbb::parallel_for(0U, count, rays_per_task, [&](uint first) {
-                           Worker worker(*source, job);
-                           for (uint index = first; index < std::min(first + rays_per_task, count); ++index) {
-                               worker.answer(question, index);
-                           }
-                       });
-                   });
+        const uint question = request.variant & QUESTION_BITS;
+        graph.host(request.name, [source = scenes, job = request.job(world, Side::host), question,
+                                  in_packets = request.queue.coherent && question != WALK_THROUGH] {
+            const uint count = std::min(*job.count.at, job.capacity);
+            tbb::parallel_for(0U, count, rays_per_task, [&](uint first) {
+                Worker worker(*source, job);
+                if (in_packets) {
+                    worker.answer_in_packets(question, first, std::min(rays_per_task, count - first));
+                } else {
+                    worker.answer_each(question, first, std::min(rays_per_task, count - first));
+                }
+            });
+        });
     }
 
 private:

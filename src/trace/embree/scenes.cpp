@@ -14,7 +14,8 @@ void set_transform(RTCGeometry geometry, const mat4x3& transform) {
 
 }  // namespace
 
-EmbreeScenes::EmbreeScenes(const World& world) : shapes(world.shapes.size()) {
+EmbreeScenes::EmbreeScenes(const World& world)
+    : has_single_sided(std::ranges::any_of(world.shapes, &Shape::single_sided)), shapes(world.shapes.size()) {
     tbb::parallel_for(std::size_t{0}, shapes.size(), [&](std::size_t at) { shapes[at] = build(world.shapes[at]); });
     for (const uint shape : world.merged) {
         roots.push_back({shapes[shape].scene.get(), world.shapes[shape].mask, shape});

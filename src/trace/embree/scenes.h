@@ -27,6 +27,7 @@ public:
     [[nodiscard]] uint first_source(uint shape, uint batch) const { return shapes[shape].first_sources.at(batch); }
 
     std::vector<Root> roots;
+    bool has_single_sided;
 
 private:
     /// Its geometry IDs are the batches.
