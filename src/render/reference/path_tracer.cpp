@@ -45,13 +45,15 @@ Buffer<vec4> trace_batch(FrameGraph& graph, DeviceScene& world, const TracedCame
     Buffer<vec4> radiance = graph.transient<vec4>(alive);
     RayQueue queue{graph.transient<Ray>(alive), graph.filled<uint>(1, alive), true};
     Buffer<Path> paths;
+    const bool has_only_suns = (world.features() & (POINT_LIGHTS | TRIANGLE_LIGHTS | ENVIRONMENT_LIGHT)) == 0;
     graph.compute("reference.start", shaders::reference_start, Threads{alive},
                   ReferenceStart{write(queue.rays), read(camera.focus), camera.view, batch, camera.aperture});
 
     for (uint bounce = 0; alive > 0; ++bounce) {
         const Buffer<Hit> hits = world.tracer->closest(graph, "reference.trace", queue);
         const RayQueue next = empty_queue(graph, alive);
-        const RayQueue shadows = empty_queue(graph, alive);
+        RayQueue shadows = empty_queue(graph, alive);
+        shadows.coherent = bounce == 0 && has_only_suns;
         const Buffer<Path> next_paths = graph.transient<Path>(alive);
         const Buffer<PendingLight> pending = graph.transient<PendingLight>(alive);
         graph.compute("reference.scatter", {shaders::reference_scatter, bounce == 0 ? REFERENCE_FIRST_BOUNCE : 0},

@@ -7,7 +7,12 @@
 PARAMETERS(ReferenceScatter);
 
 const bool FIRST = VARIANT == REFERENCE_FIRST_BOUNCE;
-const uint BOUNCES_BEFORE_ROULETTE = 3u;
+
+// A path goes on for certain while it carries more than the inverse of these. The first bounce is seen directly, so its
+// noise is the dearest; the later figure gave the least time to one error in a dark scene and a bright one together.
+const float FIRST_SURVIVAL_FACTOR = 50.0;
+const float SURVIVAL_FACTOR = 5.0;
+const uint SURE_BOUNCES = 3u;
 const float MOST_SURVIVAL = 0.97;  // So that paths between perfect mirrors end too
 
 void add_radiance(uint path, vec3 light, float alpha) {
@@ -95,9 +100,8 @@ void main() {
 
     const BsdfSample next = sample_bsdf(bsdf, wo, path_noise(pass.batch, path.number, 3u * pass.bounce + 3u));
     path.throughput *= next.weight;
-    const float strength = largest(path.throughput);
-    const float survival =
-        pass.bounce < BOUNCES_BEFORE_ROULETTE ? min(strength * 50.0, 1.0) : min(strength, MOST_SURVIVAL);
+    const float survival = min(largest(path.throughput) * (FIRST ? FIRST_SURVIVAL_FACTOR : SURVIVAL_FACTOR),
+                               pass.bounce < SURE_BOUNCES ? 1.0 : MOST_SURVIVAL);
     if (!(choices.y < survival)) {
         return;
     }
