@@ -158,6 +158,18 @@ TEST_F(Mirrors, ALineThatEndsTrappedInGlassShowsNoLampBesideIt) {
     EXPECT_NEAR(mean_of(settle(1)).g, mean_of(reference(16)).g, 0.01F);
 }
 
+TEST_F(Mirrors, ASlabReflectsAtItsFarFaceToo) {
+    show(stage + slab("'glass'", -2, -1) + narrow_camera +
+         "[[shapes]]\ntype = 'box'\nposition = [0, 0, 1]\nmaterial = 'lamp'\n");
+    expect_in_both_modes(vec3(0.08F / 1.04F), 0.03F);
+}
+
+TEST_F(Mirrors, AStillFollowsLightThatIsTrappedInGlass) {
+    show(stage + light_guide + sheet("'lamp'", -4.01, 0.3));
+    const float reflected = 0.0502F;  // At 45 degrees
+    expect_in_both_modes(vec3((1 - reflected) / (1 + reflected)), 0.03F);
+}
+
 TEST_F(Mirrors, BlendedSheetsCompositeFromFrontToBackInEitherOrder) {
     const auto glowing = [](const char* color, double z) {
         return sheet(fmt::format("{{ base_color = 0, specular = 0, alpha = 0.25, emissive = {} }}", color), z);

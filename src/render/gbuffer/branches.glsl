@@ -3,8 +3,8 @@
 
 const float NEGLIGIBLE_SHARE = 0.004;
 
-// Once a line cannot split, a branch with less than this share of the light is left out, and a stronger one is
-// taken in that share of the frames.
+// Once a line cannot split, a branch with less than this share of the light is left to glints, and a stronger one
+// is taken in that share of the frames.
 const float WEAK_BRANCH = 0.12;
 
 // A curved mirror or lens shows a small image close to its own surface.
@@ -19,15 +19,15 @@ struct Meeting {
     vec3 u;
 };
 
+Ray ray_along(Meeting at, SharpBranch branch, uint flags) {
+    return leaving_ray(lifted_point(at.surface, at.bsdf.face), at.bsdf.face, branch.direction, UNLIMITED_REACH, flags);
+}
+
 void send_on(Sightline line, Meeting at, SharpBranch branch, uint flags) {
     line.throughput *= branch.weight;
     line.right = pack_direction(at.axes[0]);
     line.down = pack_direction(at.axes[1]);
-    flags = (flags & ~RAY_MEETS_BLENDED) + (1u << RAY_SEED_SHIFT) + pass.next_flags;
-    const uint slot = append_slot(pass.next_count);
-    pass.next_rays.at[slot] =
-        leaving_ray(lifted_point(at.surface, at.bsdf.face), at.bsdf.face, branch.direction, UNLIMITED_REACH, flags);
-    pass.next_sightlines.at[slot] = line;
+    enqueue(line, ray_along(at, branch, flags));
 }
 
 // The corners' normals tell, since in the middle of any facet the shading normal is the facet's own.
@@ -69,10 +69,10 @@ void bend(Sightline line, Meeting at, SharpBranch branch) {
 // there in the share of frames that its alpha gives. Returns whether this one is seen, and then `line` says where.
 bool blend(inout Sightline line, Meeting at) {
     const float alpha = coverage_at(pass.world.materials, at.surface.point);
-    const bool splits = line.may_split != 0u && alpha > NEGLIGIBLE_SHARE && alpha < 1.0 - NEGLIGIBLE_SHARE;
+    const bool splits = line.role == LINE_MAY_SPLIT && alpha > NEGLIGIBLE_SHARE && alpha < 1.0 - NEGLIGIBLE_SHARE;
     const bool is_seen = splits || at.u.x < alpha;
     if (splits) {
-        line.may_split = 0u;
+        line.role = LINE_HAS_SPLIT;
     }
     if (splits || !is_seen) {
         send_on(line, at, SharpBranch(at.ray.direction, vec3(splits ? 1.0 - alpha : 1.0)), at.ray.flags);
@@ -98,19 +98,24 @@ bool branch_out(inout Sightline line, Meeting at, out uint taken) {
     const float scattered = largest(total_albedo(without_sharp_lobes(at.bsdf), wo));
     const bool scatters = scattered > NEGLIGIBLE_SHARE;
 
-    if (line.may_split == 0u || (!scatters && refracted == 0.0)) {
+    if (line.role != LINE_MAY_SPLIT || (!scatters && refracted == 0.0)) {
         if (scatters && scattered >= max(reflected, refracted) * 0.25) {
             return true;  // Its glossy ray will follow the sharp lobes one step
         }
         float chance = reflected / (reflected + refracted);
         chance = chance < WEAK_BRANCH ? 0.0 : (chance > 1.0 - WEAK_BRANCH ? 1.0 : chance);
+        if (chance == 0.0 || chance == 1.0) {
+            const SharpBranch weak = chance == 0.0 ? reflection : refraction;
+            remember_branch(line, ray_along(at, weak, 0u), line.throughput * weak.weight,
+                            chance == 0.0 ? line.media : media_beyond(line.media, at.surface.point, at.bsdf));
+        }
         SharpBranch chosen = at.u.y < chance ? reflection : refraction;
         chosen.weight /= at.u.y < chance ? chance : 1.0 - chance;
         bend(line, at, chosen);
         return false;
     }
 
-    line.may_split = 0u;
+    line.role = LINE_HAS_SPLIT;
     Sightline second = line;
     second.target += layer_area();
     if (refracted > 0.0) {

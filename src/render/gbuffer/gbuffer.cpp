@@ -33,6 +33,23 @@ bool is_mirror_or_glass(const Material& material) {
                                (material.clearcoat > 0 && material.clearcoat_roughness < sharpest_roughness));
 }
 
+bool is_sharp_glass(const Material& material) {
+    return material.transmission > 0 && is_mirror_or_glass(material);
+}
+
+bool is_solid_glass(const Material& material) {
+    return material.solid && is_sharp_glass(material);
+}
+
+/// Only a still has the frames to average glints over, and time to spare for more rounds.
+bool refines_glass(const Context& frame) {
+    return frame.sampling.accumulates() && !frame.changing && shows_the_same(frame.view, frame.previous_view) &&
+           frame.world.any_material(is_sharp_glass);
+}
+
+/// Light that is trapped in solid glass meets it many times, and glints come after that.
+constexpr int still_rounds_per_bounce = 4;
+
 }  // namespace
 
 GBufferTable read(const GBuffer& gbuffer) {
@@ -46,6 +63,9 @@ GBuffer render_gbuffer(const Context& frame, History<Guide>& guides, bool transp
     const Size layer{frame.view.size.x, frame.view.size.y};
     const bool blends = frame.world.any_material(is_blended) && frame.settings.mirror_bounces > 0;
     const int bounces = blends || frame.world.any_material(is_mirror_or_glass) ? frame.settings.mirror_bounces : 0;
+    const bool refines = bounces > 0 && refines_glass(frame);
+    const int rounds =
+        refines && frame.world.any_material(is_solid_glass) ? bounces * still_rounds_per_bounce : bounces;
     // In the last round no line can go on, so the tracer decides whether a blended surface is there.
     const auto flags_of = [&](int bounce) { return blends && bounce < bounces ? RAY_MEETS_BLENDED : 0; };
     const Size size{layer.width, layer.height * (bounces > 0 ? 2 : 1)};
@@ -67,10 +87,11 @@ GBuffer render_gbuffer(const Context& frame, History<Guide>& guides, bool transp
 
     RayQueue queue{.rays = graph.transient<Ray>(gpu::tiled_count(layer)), .coherent = true};
     Buffer<Sightline> sightlines;
+    const Buffer<Glint> glints = refines ? graph.transient<Glint>(area) : Buffer<Glint>();
     graph.compute("visibility.aim", shaders::gbuffer_aim, layer,
                   GBufferAim{write(queue.rays), frame.view, frame.moment, flags_of(0), frame.sampling.stagger});
 
-    for (int bounce = 0; bounce <= bounces; ++bounce) {
+    for (int bounce = 0; bounce <= rounds; ++bounce) {
         const Buffer<Hit> hits =
             frame.world.tracer->closest(graph, bounce == 0 ? "visibility.trace" : "mirrors.trace", queue);
         if (bounce == 0 && frame.sampling.method == AntiAliasing::multisampled) {
@@ -79,7 +100,7 @@ GBuffer render_gbuffer(const Context& frame, History<Guide>& guides, bool transp
         }
         RayQueue next;
         Buffer<Sightline> next_sightlines;
-        if (bounce < bounces) {
+        if (bounce < rounds) {
             next = {graph.transient<Ray>(area), graph.filled<uint>(1)};
             next_sightlines = graph.transient<Sightline>(area);
         }
@@ -96,6 +117,7 @@ GBuffer render_gbuffer(const Context& frame, History<Guide>& guides, bool transp
                                      .next_count = write(next.count),
                                      .next_rays = write(next.rays),
                                      .next_sightlines = write(next_sightlines),
+                                     .glints = write(glints),
                                      .guides = write(gbuffer.guides),
                                      .slopes = write(gbuffer.slopes),
                                      .motions = write(gbuffer.motions),
@@ -109,6 +131,7 @@ GBuffer render_gbuffer(const Context& frame, History<Guide>& guides, bool transp
                                      .previous_view = frame.previous_view,
                                      .moment = frame.moment,
                                      .bounce = static_cast<uint>(bounce),
+                                     .mirror_bounces = static_cast<uint>(bounces),
                                      .next_flags = flags_of(bounce + 1),
                                      .first_moving = static_cast<uint>(frame.world.geometry.first_moving),
                                      .texture_footprint = texture_footprint(frame),

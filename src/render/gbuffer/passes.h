@@ -16,6 +16,11 @@ struct GBufferAim {
     vec2 stagger;
 };
 
+// A line's role
+const uint LINE_MAY_SPLIT = 0u;
+const uint LINE_HAS_SPLIT = 1u;
+const uint LINE_IS_GLINT = 2u;
+
 // A line of sight on its way through mirrors and glass.
 struct Sightline {
     vec3 throughput;
@@ -26,11 +31,21 @@ struct Sightline {
     float depth;      // At which the image appears
     float flatness;   // How much further distance adds to that: 1 until a curved surface bends the line
     uvec2 media;
-    uint may_split;
+    uint role;
     vec3 shift;  // How far moving mirrors have carried the image since the last frame, reversed, in the camera's axes
-    uint unused;
+    float left_behind;  // The summed strength of the branches that its Glint stands for
 };
 BUFFER_OF(Sightline, 16);
+
+// Where a weak branch starts.
+struct Glint {
+    vec3 origin;
+    uint direction;
+    uvec2 media;
+    uint color;  // By pack_reflectance(), with 1 in the largest channel
+    float u;     // Uniform, for choosing between this branch and the next
+};
+BUFFER_OF(Glint, 16);
 
 // VARIANT bits
 const uint GBUFFER_FROM_CAMERA = 1u;
@@ -47,6 +62,7 @@ struct GBufferResolve {
     OUT(uint) next_count;  // Null in the last round, where every line ends
     OUT(Ray) next_rays;
     OUT(Sightline) next_sightlines;
+    OUT(Glint) glints;  // For each pixel of each layer. Null where weak branches are left out
 
     OUT(Guide) guides;
     OUT(uint) slopes;
@@ -62,7 +78,8 @@ struct GBufferResolve {
     View previous_view;
     Moment moment;
     uint bounce;
-    uint next_flags;  // Added to those of the rays that go on
+    uint mirror_bounces;  // From this round on, only glass sends a line further
+    uint next_flags;      // Added to those of the rays that go on
     uint first_moving;
     float texture_footprint;  // In pixels
     vec2 stagger;

@@ -13,7 +13,16 @@ const bool FROM_CAMERA = (VARIANT & GBUFFER_FROM_CAMERA) != 0u;
 const bool LAYERED = (VARIANT & GBUFFER_LAYERED) != 0u;
 const bool BLENDS = (VARIANT & GBUFFER_BLENDS) != 0u;
 
+void enqueue(Sightline line, Ray ray) {
+    ray.flags = (ray.flags & ~RAY_MEETS_BLENDED) + (1u << RAY_SEED_SHIFT) + pass.next_flags;
+    const uint slot = append_slot(pass.next_count);
+    pass.next_rays.at[slot] = ray;
+    pass.next_sightlines.at[slot] = line;
+}
+
 #include "render/gbuffer/store.glsl"
+
+#include "render/gbuffer/glints.glsl"
 
 #include "render/gbuffer/branches.glsl"
 
@@ -33,7 +42,9 @@ void reach_sky(Sightline line, Ray ray) {
     if (is_camera_ray && IS_SET(pass.coverage)) {
         pass.coverage.at[line.target] = pack_light(1.0 - line.throughput);
     }
-    store_nothing(line);
+    if (line.role != LINE_IS_GLINT) {
+        store_nothing(line);
+    }
 }
 
 // Well-spread noise moves in step from one frame to the next, so only one choice along a line can use it: the first
@@ -54,8 +65,8 @@ void main() {
             return;
         }
         const float near = pass.view.near;
-        line = Sightline(vec3(1.0), pixel_index(pixel, pass.view.size), 0u, 0u, near, near, 1.0, IN_AIR, 1u, vec3(0.0),
-                         0u);
+        line = Sightline(vec3(1.0), pixel_index(pixel, pass.view.size), 0u, 0u, near, near, 1.0, IN_AIR, LINE_MAY_SPLIT,
+                         vec3(0.0), 0.0);
         axes = mat2x3(pass.view.axes * axes_at(pass.view, place_of(line)));
         pass.emission.at[line.target] = uvec2(0u);
         if (IS_SET(pass.coverage)) {
@@ -77,6 +88,7 @@ void main() {
     const Hit hit = pass.hits.at[index];
     if (hit.instance == ABSENT) {
         reach_sky(line, ray);
+        follow_glint(line, ray.flags);
         return;
     }
 
@@ -100,7 +112,12 @@ void main() {
                            (HAS(UNLIT) ? unlit_color_at(pass.world.materials, surface.point) : vec3(0.0)));
 
     uint taken = 0u;
-    if (!LAYERED || !IS_SET(pass.next_count) || branch_out(line, meeting, taken)) {
-        store_surface(line, axes, surface, bsdf, wo, taken);
+    const bool may_go_on =
+        LAYERED && IS_SET(pass.next_count) && (pass.bounce < pass.mirror_bounces || bsdf.transmission > 0.0);
+    if (!may_go_on || branch_out(line, meeting, taken)) {
+        if (line.role != LINE_IS_GLINT) {
+            store_surface(line, axes, surface, bsdf, wo, taken);
+        }
+        follow_glint(line, ray.flags);
     }
 }
