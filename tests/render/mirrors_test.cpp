@@ -170,6 +170,14 @@ TEST_F(Mirrors, AStillFollowsLightThatIsTrappedInGlass) {
     expect_in_both_modes(vec3((1 - reflected) / (1 + reflected)), 0.03F);
 }
 
+TEST_F(Mirrors, TheFilterKeepsAHighlightWithinItsLobe) {
+    show(stage + sheet("{ base_color = 1, metallic = 1, roughness = 0.1 }", -1) + small_lamp("[0, 0, 1]") +
+         "[[cameras]]\nfov = 60\n");
+    const auto beside = [](const RadianceImage& image) { return mean_of(image, vec2(0), vec2(0.42F, 1)); };
+    const vec3 wanted = beside(reference(256));
+    EXPECT_TRUE(is_near(beside(settle(2)), wanted, 0.3F));
+}
+
 TEST_F(Mirrors, BlendedSheetsCompositeFromFrontToBackInEitherOrder) {
     const auto glowing = [](const char* color, double z) {
         return sheet(fmt::format("{{ base_color = 0, specular = 0, alpha = 0.25, emissive = {} }}", color), z);

@@ -42,7 +42,11 @@ void main() {
     if (VARIANT == DENOISE_GLOSSY) {
         const float lobe = normal.w * normal.w;
         normal_strictness += 0.5 / (lobe * lobe + 0.002);
-        reach = clamp(0.25 * lobe * float(size.x) / float(pass.step), 0.0, 1.0);
+        reach = clamp(0.375 * lobe * float(size.x) / float(pass.step) - 0.5, 0.0, 1.0);
+        if (reach == 0.0) {  // Any share of a highlight would show as a ghost this far outside its lobe
+            pass.filtered.at[index] = bits;
+            return;
+        }
     }
 
     // A neighbour that differs by more than noise gives its weight back to the centre. That test is symmetric, so
