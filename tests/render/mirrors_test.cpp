@@ -134,8 +134,8 @@ TEST_F(Mirrors, ALampOutsideTheLobeLaysNoHazeOverDarkGloss) {
 TEST_F(Mirrors, MetalSeenInGlossKeepsItsLobe) {
     // The far sheet is lit from the side, so it sends the near one much less than a matte sheet would.
     show(stage + sheet("{ base_color = 1, metallic = 1, roughness = 0.05 }", -1, 0.2) +
-         sheet("{ base_color = 1, metallic = 1, roughness = 0.4, double_sided = true }", 1, 0.4) + small_lamp("[1, 0, 0]") +
-         narrow_camera);
+         sheet("{ base_color = 1, metallic = 1, roughness = 0.4, double_sided = true }", 1, 0.4) +
+         small_lamp("[1, 0, 0]") + narrow_camera);
     size = {16, 16};
     EXPECT_TRUE(is_near(mean_of(settle(16)), mean_of(reference(512)), 0.2F));
 }

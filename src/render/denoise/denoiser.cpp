@@ -77,11 +77,12 @@ Signal Denoiser::denoise(const Context& frame, const GBuffer& gbuffer, const Buf
                       DenoiseFilter{read(gbuffer), read(estimate), write(filtered), 1 << level, tolerance});
         estimate = filtered;
     }
-    graph.prepare(shaders::denoise_restore);
+    const uint variant = style.glossy ? DENOISE_GLOSSY : 0;
+    graph.prepare({shaders::denoise_restore, variant});
     const float samples = std::min(scale * scale * static_cast<float>(frame.still_frames), MOST_STILL_SAMPLES);
     if (frame.sampling.accumulates() && samples > least_restoring_samples) {
         const float accepted_variance = (samples - least_restoring_samples) * blur_error * blur_error / (scale * scale);
-        graph.compute(style.name, shaders::denoise_restore, gbuffer.size,
+        graph.compute(style.name, {shaders::denoise_restore, variant}, gbuffer.size,
                       DenoiseRestore{read(gbuffer.guides), read(noisy), read(light.current), write(estimate),
                                      to_glm(gbuffer.size), accepted_variance, style.least_variance});
     }

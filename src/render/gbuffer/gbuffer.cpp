@@ -6,7 +6,8 @@
 namespace dapple {
 namespace {
 
-/// Jittered frames add up to the pixel's own filter, so textures need only take the edge off the noise.
+/// Jittered frames add up to the pixel's own filter, so textures need only take the edge off the noise, and less
+/// so as a still goes on: a filtered map of normals or roughness does not shine as the mean of its texels does.
 constexpr float still_footprint = 0.3F;
 
 /// A moving camera keeps few samples for each pixel, so each must stand for more of it.
@@ -14,7 +15,9 @@ constexpr float moving_footprint = 0.6F;
 
 /// In pixels of the rendered grid.
 float texture_footprint(const Context& frame) {
-    const float in_output = shows_the_same(frame.view, frame.previous_view) ? still_footprint : moving_footprint;
+    const float in_output = shows_the_same(frame.view, frame.previous_view)
+                                ? still_footprint / static_cast<float>(1 + frame.still_frames)
+                                : moving_footprint;
     return frame.sampling.accumulates() ? in_output * frame.sampling.scale : 1;
 }
 
