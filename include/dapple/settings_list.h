@@ -21,6 +21,7 @@ DAPPLE_CHOICE(TracerKind, tracer, "tracer", automatic, "auto|compute|query|pipel
 DAPPLE_NUMBER(int, reference_samples, "reference.samples", 256, 1, 16777216, "Paths per pixel in the path tracer")
 DAPPLE_SWITCH(refracted_caustics, "reference.caustics", false, "Glass stops shadow rays, and light gets through by refraction alone; noisy, and point lights get none")
 DAPPLE_NUMBER(int, light_candidates, "lights.candidates", 1, 1, 32, "Light samples that compete for each pixel's shadow ray")
+DAPPLE_SWITCH(lights_with_bounce, "lights.with_bounce", false, "Lamps and gloss take the bounce light's resolution, and lamps its denoiser: faster, with softer shadows")
 DAPPLE_CHOICE(GiMethod, gi_method, "gi.method", traced, "traced|occlusion", "Ray-traced bounce light, or the environment dimmed by ambient occlusion")
 DAPPLE_NUMBER(int, gi_rays, "gi.rays", 1, 1, 8, "Diffuse rays for each pixel, or for each 2x2 pixels at half resolution")
 DAPPLE_CHOICE(Resolution, gi_resolution, "gi.resolution", full, "full|half", "Of the grid that diffuse rays start from")

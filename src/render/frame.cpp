@@ -18,7 +18,6 @@ namespace {
 constexpr uint settling_frames = 60;
 
 // The noisier a signal and the smoother its truth, the longer and wider it is averaged.
-constexpr DenoiserStyle sun_style{.name = "sun.denoise", .most_frames = 32, .levels = 2, .tolerance = 1.5F};
 constexpr DenoiserStyle direct_style{.name = "direct.denoise", .most_frames = 48, .levels = 4, .tolerance = 2.5F};
 constexpr DenoiserStyle bounce_style{
     .name = "bounce.denoise", .most_frames = 64, .levels = 5, .tolerance = 3.5F, .least_variance = 0.1F};
@@ -67,6 +66,11 @@ Context RealtimeFrame::begin(FrameGraph& graph, DeviceScene& world, const Frame&
         screen = {.layout = layout};
         previous_view = view;
     }
+    const bool shares = settings.lights_with_bounce && settings.gi_method == GiMethod::traced &&
+                        settings.view != ViewKind::direct && settings.view != ViewKind::bounce;
+    if (std::exchange(screen.lights_with_bounce, shares) != shares) {
+        screen.bounce = {};
+    }
     if (frames > 0 && (changed || of_light(settings) != of_light(previous_settings) ||
                        view.flags != previous_view.flags || view.background != previous_view.background)) {
         changing_until = frames + settling_frames;
@@ -99,11 +103,14 @@ Lighting RealtimeFrame::light(const Context& frame, const CoarseWorld& coarse, c
     }
 
     Lighting lighting{.rates = screen.shading_rate.decide(frame, gbuffer, ancestors)};
-    const Sources sources = variable_rate_sources(frame, gbuffer, ancestors, lighting.rates);
-    const Signal sunlit = sun_visibility(frame, gbuffer);
-    lighting.sun_visibility = keep_hard_shadows(frame, gbuffer, sunlit, denoise(screen.sun, sunlit, sun_style));
+    lighting.sun_visibility = sun_visibility(frame, gbuffer, ancestors, screen.sun);
+
+    const bool is_half = frame.settings.gi_resolution == Resolution::half;
+    const bool shares = screen.lights_with_bounce;
+    const Sources sources = shares && is_half ? half_resolution_sources(frame, gbuffer)
+                                              : variable_rate_sources(frame, gbuffer, ancestors, lighting.rates);
     const DirectLight direct = direct_light(frame, gbuffer, sources);
-    lighting.direct = denoise(screen.direct, direct.diffuse, direct_style);
+    lighting.direct = denoise(screen.direct, shares ? Signal() : direct.diffuse, direct_style);
 
     switch (frame.settings.gi_method) {
         case GiMethod::traced: {
@@ -112,8 +119,9 @@ Lighting RealtimeFrame::light(const Context& frame, const CoarseWorld& coarse, c
                 screen_light(frame, gbuffer, lighting.sun_visibility, lighting.direct, ancestors, earlier);
             const Context gathering = coarse.context(frame);
             const GBuffer seated = coarse.seat(frame, gbuffer);
-            const BounceLight bounce =
-                bounce_light(gathering, seated, sources, on_screen, probes, ancestors, earlier.light);
+            const Sources bouncing = is_half && !shares ? half_resolution_sources(frame, gbuffer) : sources;
+            const BounceLight bounce = bounce_light(gathering, seated, bouncing, on_screen, probes, ancestors,
+                                                    earlier.light, shares ? direct.diffuse : Signal());
             lighting.bounce = denoise(screen.bounce, bounce.diffuse, bounce_style);
             lighting.links = bounce.links;
             if (bounce.specular) {

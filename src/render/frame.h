@@ -33,6 +33,7 @@ private:
     /// What is stored per pixel, and is dropped when the layout changes.
     struct Screen {
         Layout layout;
+        bool lights_with_bounce = false;
         Size output;
         uint still_frames = 0;
         History<Guide> guides;

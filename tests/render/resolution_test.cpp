@@ -134,6 +134,15 @@ TEST_F(Rates, FlatTilesGetFewerRaysAndTheSameLight) {
     renderer().count_rays(false);
 }
 
+TEST_F(Rates, LampsThatShareTheBounceLightsRaysGiveTheSameLight) {
+    size = {96, 96};
+    show(room + ceiling_lamp);
+    const RadianceImage truth = reference(64);
+    settings.gi_resolution = Resolution::half;
+    settings.lights_with_bounce = true;
+    EXPECT_LT(block_error(settle(24), truth), 0.04F);
+}
+
 TEST_F(Rates, ForcingRayTracingOffLeavesUnshadowedLightAndOnRestoresIt) {
     show(R"(
         environment = { type = "constant", radiance = 0 }

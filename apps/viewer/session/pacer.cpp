@@ -24,6 +24,7 @@ float target_of(std::string_view preset) {
 
 void lighten(Settings& settings) {
     settings.gi_resolution = Resolution::half;
+    settings.lights_with_bounce = true;
     settings.gi_rays = 1;
     settings.light_candidates = 1;
     settings.probe_budget = std::min(settings.probe_budget, 256);

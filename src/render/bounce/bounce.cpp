@@ -8,13 +8,12 @@
 
 namespace dapple {
 
-BounceLight bounce_light(const Context& frame, const GBuffer& gbuffer, const Sources& all_sources,
+BounceLight bounce_light(const Context& frame, const GBuffer& gbuffer, const Sources& sources,
                          const ScreenLight& screen, Probes& probes, const Buffer<Ancestor>& ancestors,
-                         const Signal& earlier_light) {
+                         const Signal& earlier_light, const Signal& added) {
     FrameGraph& graph = frame.graph;
     const Settings& settings = frame.settings;
     const bool is_half = settings.gi_resolution == Resolution::half;
-    const Sources sources = is_half ? half_resolution_sources(frame, gbuffer) : all_sources;
     const auto rays_per_source = static_cast<uint>(settings.gi_rays);
     const bool is_first = probes.prepare(frame);
 
@@ -40,10 +39,11 @@ BounceLight bounce_light(const Context& frame, const GBuffer& gbuffer, const Sou
         const std::size_t area = gbuffer.size.area();
         BounceLight light{graph.transient<uvec2>(area),
                           (graph.features() & SPECULAR) != 0 ? graph.transient<uvec2>(area) : Signal()};
-        graph.compute("bounce.resolve", shaders::bounce_resolve, gbuffer.size,
-                      BounceResolve{read(gbuffer), read(sources), read(gathered), read(queue.rays), read(marched),
-                                    read(screen.pixels), read(ancestors), read(earlier_light), write(light.diffuse),
-                                    write(light.specular), rays_per_source, settings.glossy_roughness});
+        graph.compute(
+            "bounce.resolve", shaders::bounce_resolve, gbuffer.size,
+            BounceResolve{read(gbuffer), read(sources), read(gathered), read(queue.rays), read(marched),
+                          read(screen.pixels), read(ancestors), read(earlier_light), read(added), write(light.diffuse),
+                          write(light.specular), rays_per_source, settings.glossy_roughness});
         light.links = chain_links(frame, gbuffer, sources, queue, hits, marched, gathered);
         return light;
     };

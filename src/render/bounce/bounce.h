@@ -14,9 +14,10 @@ struct BounceLight {
 };
 
 /// Diffuse rays: across the screen, on through the world, and into the probes, which this also fits and updates.
-/// `earlier_light` is the last frame's diffuse result, found through the ancestors; it may be empty.
-BounceLight bounce_light(const Context& frame, const GBuffer& gbuffer, const Sources& all_sources,
+/// `earlier_light` is the last frame's diffuse result, found through the ancestors; `added` is added to this
+/// frame's. Either may be empty.
+BounceLight bounce_light(const Context& frame, const GBuffer& gbuffer, const Sources& sources,
                          const ScreenLight& screen, Probes& probes, const Buffer<Ancestor>& ancestors,
-                         const Signal& earlier_light);
+                         const Signal& earlier_light, const Signal& added);
 
 }  // namespace dapple

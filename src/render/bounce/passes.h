@@ -34,6 +34,7 @@ struct BounceResolve {
     IN(LitPixel) screen;
     IN(Ancestor) ancestors;
     IN(uvec2) earlier_light;
+    IN(uvec2) added;  // May be null
     OUT(uvec2) diffuse;
     OUT(uvec2) specular;
     uint rays_per_source;

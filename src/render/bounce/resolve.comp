@@ -44,6 +44,7 @@ void main() {
                            : radiance;
             specular += radiance * demodulate(value.specular / pdf, 1.0, specular_albedo(surface.bsdf, surface.wo));
         }
+        diffuse += signal_at(pass.added, index);
         if (rays == 0u) {
             diffuse = specular = own_light;
         }

@@ -36,8 +36,7 @@ uint like_source(ivec2 pixel, uint index, Guide guide) {
             const vec4 other_normal = unpackSnorm4x8(other.normal);
             const vec3 turn = other_normal.xyz - normal.xyz;
             const float unlike = off_plane * off_plane + 6.0 * dot(turn, turn) + 0.15 * dot(offset, offset);
-            const bool same_rays =
-                VARIANT == RATE_HALF || (other_normal.w < pass.glossy_roughness) == (normal.w < pass.glossy_roughness);
+            const bool same_rays = (other_normal.w < pass.glossy_roughness) == (normal.w < pass.glossy_roughness);
             const float weight = unlike < 8.0 && other.inverse_depth > 0.0 && same_rays ? exp(-unlike) : 0.0;
             sum += weight;
             chosen = happens(weight / max(sum, 1e-20), u) ? pixel_index(source, pass.surfaces.size) : chosen;

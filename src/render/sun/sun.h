@@ -15,10 +15,8 @@ inline uint first_sampled_sun(const DeviceScene& world) {
     return key_sun(world) ? 1 : 0;
 }
 
-/// The share of the key sun that each surface sees. Empty if there is none.
-Signal sun_visibility(const Context& frame, const GBuffer& gbuffer);
-
-/// Puts the denoised visibility into `own`, the frame's own, except at the edges of hard shadows.
-Signal keep_hard_shadows(const Context& frame, const GBuffer& gbuffer, const Signal& own, const Signal& denoised);
+/// The share of the key sun that each surface sees, denoised but for the edges of hard shadows. Empty if there is none.
+Signal sun_visibility(const Context& frame, const GBuffer& gbuffer, const Buffer<Ancestor>& ancestors,
+                      Denoiser& denoiser);
 
 }  // namespace dapple
