@@ -158,6 +158,23 @@ TEST_F(Mirrors, ALineThatEndsTrappedInGlassShowsNoLampBesideIt) {
     EXPECT_NEAR(mean_of(settle(1)).g, mean_of(reference(16)).g, 0.01F);
 }
 
+TEST_F(Mirrors, LightThatIsTrappedInGlassIsCountedOnce) {
+    show(stage + sheet("'grey'", -1, 0.2) + R"(
+        [[shapes]]
+        type = "box"
+        size = [6, 6, 6]
+        material = { base_color = 0, specular = 0, nits = 1, double_sided = true }
+        [[shapes]]
+        type = "box"
+        position = [0, 0, -0.4]
+        material = "glass"
+        [[cameras]]
+        position = [0, 0, -0.95]
+        fov = 2)");
+    size = {16, 16};
+    EXPECT_TRUE(is_near(mean_of(reference(256)), vec3(0.5F), 0.05F));
+}
+
 TEST_F(Mirrors, ASlabReflectsAtItsFarFaceToo) {
     show(stage + slab("'glass'", -2, -1) + narrow_camera +
          "[[shapes]]\ntype = 'box'\nposition = [0, 0, 1]\nmaterial = 'lamp'\n");

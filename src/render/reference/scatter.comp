@@ -108,7 +108,9 @@ void main() {
     path.throughput /= survival;
 
     // Shadow rays go straight through glass, so a ray that follows them is weighed as if the glass were not there.
-    if (!(next.through_glass && follows_shadow_ray(path))) {
+    // That holds for one that is reflected inside solid glass too, or the light that it finds would be counted twice.
+    const bool stays_inside = HAS(TRANSMISSION) && next.sharp && bsdf.layers.solid && bsdf.layers.from_behind;
+    if (!((next.through_glass || stays_inside) && follows_shadow_ray(path))) {
         path.scattered_at = lifted.xyz;
         path.pdf = next.sharp ? 0.0 : next.pdf;
         path.normal = pack_direction(receiver_at(lifted.xyz, bsdf).normal);
