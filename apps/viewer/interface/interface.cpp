@@ -38,7 +38,10 @@ void Interface::build_panel() {
     switch (*panel) {
         case Panel::scene: {
             const float room = ImGui::GetContentRegionAvail().y;
-            outliner.build(*session, session->selection.node != none ? room / 6 : room - em(8));
+            const float row = ImGui::GetTextLineHeightWithSpacing();
+            const float height = session->selection.node != none ? room / 6 : room - em(8);
+            // An odd number of whole rows, with the selection in the middle.
+            outliner.build(*session, (2 * std::floor(std::max(height, row) / row / 2) + 1) * row);
             ImGui::Separator();
             ImGui::BeginChild("inspector");
             inspector(*session);

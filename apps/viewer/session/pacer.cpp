@@ -27,7 +27,7 @@ void lighten(Settings& settings) {
     settings.lights_with_bounce = true;
     settings.gi_rays = 1;
     settings.light_candidates = 1;
-    settings.probe_budget = std::min(settings.probe_budget, 256);
+    settings.probe_budget = std::min(settings.probe_budget, 128);
     settings.glossy_roughness = std::min(settings.glossy_roughness, 0.35F);
     settings.mirror_bounces = std::min(settings.mirror_bounces, 3);
     settings.denoiser_levels = std::min(settings.denoiser_levels, 3);
@@ -74,6 +74,8 @@ Plan Pacer::plan(Size window, const Settings& settings, std::string_view preset,
         output = moving_output.share(window);
         most = std::min(1.0, settings.scale / output);
         plan.size = share_of(window, output);
+    }
+    if (output < 1) {
         lighten(plan.settings);
     }
     plan.settings.automatic_scale = false;
