@@ -8,11 +8,12 @@ PARAMETERS(ReferenceScatter);
 
 const bool FIRST = VARIANT == REFERENCE_FIRST_BOUNCE;
 
-// A path goes on for certain while it carries more than the inverse of these. The first bounce is seen directly, so its
-// noise is the dearest; the later figure gave the least time to one error in a dark scene and a bright one together.
+// A path goes on for certain while it carries more than the inverse of these. The earlier the bounce, the more its
+// noise shows. They are near the least time to one error in a dark scene and in a bright one.
 const float FIRST_SURVIVAL_FACTOR = 50.0;
-const float SURVIVAL_FACTOR = 5.0;
-const uint SURE_BOUNCES = 3u;
+const float EARLY_SURVIVAL_FACTOR = 12.0;
+const float LATE_SURVIVAL_FACTOR = 3.0;
+const uint EARLY_BOUNCES = 3u;
 const float MOST_SURVIVAL = 0.97;  // So that paths between perfect mirrors end too
 
 void add_radiance(uint path, vec3 light, float alpha) {
@@ -100,8 +101,10 @@ void main() {
 
     const BsdfSample next = sample_bsdf(bsdf, wo, path_noise(pass.batch, path.number, 3u * pass.bounce + 3u));
     path.throughput *= next.weight;
-    const float survival = min(largest(path.throughput) * (FIRST ? FIRST_SURVIVAL_FACTOR : SURVIVAL_FACTOR),
-                               pass.bounce < SURE_BOUNCES ? 1.0 : MOST_SURVIVAL);
+    const float strength = largest(path.throughput);
+    const float survival = pass.bounce < EARLY_BOUNCES
+                               ? min(strength * (FIRST ? FIRST_SURVIVAL_FACTOR : EARLY_SURVIVAL_FACTOR), 1.0)
+                               : min(strength * LATE_SURVIVAL_FACTOR, MOST_SURVIVAL);
     if (!(choices.y < survival)) {
         return;
     }
