@@ -90,9 +90,9 @@ void run(std::span<char*> arguments) {
     if (way != "animated" && way != "edited" && way != "different") {
         fail("{}", usage);
     }
-    const int instances = std::atoi(arguments[1]);
-    const int moving = std::atoi(arguments[2]);
-    const int frames = arguments.size() == 5 ? std::atoi(arguments[4]) : 600;
+    const int instances = std::stoi(arguments[1]);
+    const int moving = std::stoi(arguments[2]);
+    const int frames = arguments.size() == 5 ? std::stoi(arguments[4]) : 600;
     if (moving < 1 || moving > instances || frames < 1) {
         fail("MOVING must be from 1 to INSTANCES, and FRAMES at least 1\n{}", usage);
     }

@@ -14,6 +14,7 @@ constexpr float slot_cost = 0.2F;   // Of a node's area. If slots were free, sin
 constexpr float tie_cost = 1e-6F;
 constexpr int most_site_visits = 24;  // Among boxes that all overlap, a search would otherwise see every node
 constexpr std::size_t nodes_per_task = 128;
+constexpr std::size_t nodes_per_sparse_touch = 16;
 
 // Repairs run on one thread, so an update makes only so many, and leaves the rest to the next.
 constexpr std::size_t least_repairs = 128;
@@ -49,6 +50,14 @@ std::vector<uint> DynamicTree::update(std::span<const uint> items) {
             coming_or_going.push_back(item);
         }
         for (uint node = item_parents[item]; node != ABSENT && touch(node); node = node_parents[node]) {
+        }
+    }
+    // A few paths through a large tree miss the cache at every step. Here the misses overlap.
+    if (touched.size() * nodes_per_sparse_touch < nodes.size()) {
+        for (const uint node : touched) {
+            for (const uint link : nodes[node].children()) {
+                __builtin_prefetch(&box_at(link));
+            }
         }
     }
     fit_touched(0, touched.size());

@@ -28,7 +28,12 @@ void TopLevel::follow(std::span<const uint> instances) {
     auto next = objects.begin();
     for (const uint instance : instances) {
         if (next != objects.end() && next->first_instance < instance) {
-            next = std::ranges::lower_bound(next, objects.end(), instance, {}, &Object::first_instance);
+            // It is no further than this, and just there if the objects between have one instance each.
+            const auto furthest =
+                next + std::min<std::ptrdiff_t>(instance - next->first_instance, objects.end() - next - 1);
+            next = furthest->first_instance <= instance
+                       ? furthest
+                       : std::ranges::lower_bound(next, furthest, instance, {}, &Object::first_instance);
         }
         if (next != objects.end() && next->first_instance == instance) {
             changed_objects.push_back(static_cast<uint>(next++ - objects.begin()));
