@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "base/log.h"
@@ -46,10 +47,9 @@ Instance::Instance(const DeviceOptions& options) {
     const VkApplicationInfo application{
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "Dapple", .apiVersion = VK_API_VERSION_1_3};
     VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
-    std::vector<const char*> extensions;
-    for (const std::string& name : options.window_extensions) {
-        extensions.push_back(name.c_str());
-    }
+    std::vector<const char*> extensions(options.window_extensions.size());
+    std::ranges::transform(options.window_extensions, extensions.begin(),
+                           [](const std::string& name) { return name.c_str(); });
 
     VkDirectDriverLoadingInfoLUNARG driver{.sType = VK_STRUCTURE_TYPE_DIRECT_DRIVER_LOADING_INFO_LUNARG};
     const VkDirectDriverLoadingListLUNARG drivers{.sType = VK_STRUCTURE_TYPE_DIRECT_DRIVER_LOADING_LIST_LUNARG,

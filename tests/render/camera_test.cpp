@@ -265,9 +265,10 @@ TEST_F(Photographs, AMovingPanoramaKeepsThePathTracersLightAtItsSeamAndPoles) {
     settle(8);
     const RadianceImage image = play(1, 24);
     EXPECT_LT(block_error(image, truth), 0.06F);
+    const vec3 gain_elsewhere = mean_of(image) / mean_of(truth);
     for (const float left : {0.0F, 63.0F / 64}) {
         const vec2 to(left + 1.0F / 64, 1);
-        EXPECT_TRUE(is_near(mean_of(image, {left, 0}, to), mean_of(truth, {left, 0}, to), 0.05F));
+        EXPECT_TRUE(is_near(mean_of(image, {left, 0}, to), mean_of(truth, {left, 0}, to) * gain_elsewhere, 0.03F));
     }
 }
 

@@ -45,7 +45,7 @@ protected:
         return mean_of(image, place - 0.025F, place + 0.025F).g * pi / 0.5F;
     }
 
-    std::array<RadianceImage, 2> both_modes() { return {reference(256), settle(32)}; }
+    std::array<RadianceImage, 2> both_modes() { return {reference(256), settle(64)}; }
 };
 
 TEST_F(LightSources, AnIesProfileShapesALampAboutItsAxes) {

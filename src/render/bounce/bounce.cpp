@@ -19,7 +19,8 @@ BounceLight bounce_light(const Context& frame, const GBuffer& gbuffer, const Sou
 
     const RayQueue queue{graph.transient<Ray>(sources.pixels.count * rays_per_source), sources.bounce_count};
     const Buffer<uint> marched = settings.march_steps > 0 ? graph.transient<uint>(queue.rays.count) : Buffer<uint>();
-    graph.compute("bounce.aim", {shaders::bounce_aim, marched ? BOUNCE_MARCHES : 0}, Threads{queue.rays.count},
+    graph.compute("bounce.aim", {shaders::bounce_aim, marched ? BOUNCE_MARCHES : 0},
+                  Threads{queue.rays.count, queue.count},
                   BounceAim{.surfaces = read(gbuffer),
                             .sources = read(sources),
                             .screen = read(screen),

@@ -21,7 +21,7 @@ DirectLight direct_light(const Context& frame, const GBuffer& gbuffer, const Sou
     };
     const DirectLight unshadowed = new_light();
     const RayQueue queue{graph.transient<Ray>(area), sources.count};
-    graph.compute("direct.aim", shaders::direct_aim, Threads{area},
+    graph.compute("direct.aim", shaders::direct_aim, Threads{area, sources.count},
                   DirectAim{.world = read(frame.world),
                             .surfaces = read(gbuffer),
                             .sources = read(sources),

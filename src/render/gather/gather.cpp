@@ -36,7 +36,7 @@ Gathered gather(const Context& frame, const Probes& probes, const ScreenLight& s
     const Buffer<uint> count = queue.count ? queue.count : graph.filled<uint>(1, static_cast<uint>(capacity));
     Buffer<Hit> glass_hits;
     if (through_glass.rays) {
-        graph.compute(names.lighting, shaders::gather_aim_glass, Threads{capacity},
+        graph.compute(names.lighting, shaders::gather_aim_glass, Threads{capacity, queue.count},
                       GatherAimGlass{read(count), read(queue.rays), read(hits), write(through_glass.rays)});
         if (frame.world.any_material(is_partly_glass)) {
             glass_hits = frame.tracer.closest(graph, names.shadows, through_glass);
@@ -45,7 +45,7 @@ Gathered gather(const Context& frame, const Probes& probes, const ScreenLight& s
 
     const uint variant = (origins ? GATHER_GLOSSY : 0) | (glass_hits ? GATHER_PARTLY_GLASS : 0);
     Gathered gathered{.hits = graph.transient<HitLight>(capacity), .probes = &probes};
-    graph.compute(names.lighting, {shaders::gather_light, variant}, Threads{capacity},
+    graph.compute(names.lighting, {shaders::gather_light, variant}, Threads{capacity, queue.count},
                   GatherLight{.world = read(frame.world),
                               .probes = read(probes),
                               .screen = read(screen),

@@ -11,7 +11,7 @@ const bool AT_HALF_SIZE = VARIANT == LENS_AT_HALF_SIZE;
 const float WIDEST_OWN_CIRCLE = 4.5;  // Texels
 
 // Soft edges widen a circle by this many texels.
-const float SOFTENING = 0.12;
+const float SOFTENING = 0.15;
 
 // A surface that is blurred this much, and has no edge nearby, is gathered at half size. Doubling it again adds to the
 // square of its radius.

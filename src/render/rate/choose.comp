@@ -76,6 +76,6 @@ void main() {
     if (subgroupElect() && bits != uvec2(0u)) {
         atomicOr(pass.masks.at[2u * tile], bits.x);
         atomicOr(pass.masks.at[2u * tile + 1u], bits.y);
-        atomicAdd(pass.row_counts.at[gl_WorkGroupID.y], uint(bitCount(bits.x) + bitCount(bits.y)));
+        atomicAdd(pass.row_counts.at[this_tile().y], uint(bitCount(bits.x) + bitCount(bits.y)));
     }
 }

@@ -14,7 +14,7 @@ Reflections reflections(const Context& frame, const GBuffer& gbuffer, const Sour
     const RayQueue queue{graph.transient<Ray>(area), graph.filled<uint>(1)};
     const Buffer<RayOrigin> origins = graph.transient<RayOrigin>(area);
     const Buffer<GlossyRay> aimed = graph.transient<GlossyRay>(area);
-    graph.compute("reflections.aim", shaders::reflections_aim, Threads{area},
+    graph.compute("reflections.aim", shaders::reflections_aim, Threads{area, sources.count},
                   ReflectionsAim{read(gbuffer), read(sources), read(probes).grid, write(queue.count), write(queue.rays),
                                  write(origins), write(aimed), frame.moment, frame.settings.glossy_roughness,
                                  static_cast<uint>(frame.settings.probe_resolution), frame.settings.gi_ray_length});
