@@ -17,14 +17,17 @@ const float RESTING_SAMPLES = 1.3;
 const float SAMPLES_PER_FLICKER = 16.0;
 const vec2 MOVING_SAMPLES = vec2(3.0, 2.0);
 
-// In a still, a sample counts for the pixel that it falls in. Otherwise it spreads as a narrow Gaussian, and in motion
-// as a wider one toward the pixels that it resembles. In the output's pixels; these pairs are at scales 1 and 1/2.
-const vec2 NARROW = vec2(0.27, 0.35);
-const vec2 WIDE = vec2(0.32, 0.56);
+// A sample counts for the pixel that it falls in. Unless the picture is still, that pixel's edge is soft, and in motion
+// the sample spreads as a Gaussian toward pixels that it resembles. In the output's pixels, at scales 1 and 1/2.
+const vec2 SOFTNESS = vec2(0.15, 0.6);
+const vec2 WIDE = vec2(0.36, 0.56);
 const float UNLIKE = 0.2;
 
 // Resampling may overshoot its nearest pixels by this factor, which keeps thin lines.
 const float RINGING = 0.9;
+
+// The unlikeness of neighbours, from an ordinary edge to that of a lamp.
+const vec2 GLARING = vec2(0.45, 0.7);
 
 // History may lie outside the range of the new samples by this many of their usual deviations.
 const float FLICKER_SLACK = 2.0;
@@ -64,7 +67,7 @@ vec2 motion_among(Sample samples[4]) {
 }
 
 // The weight falls with the blur that resampling adds: the more so the rarer new samples are. Light is
-// resampled as it is at rest, which keeps all of it; and as roots at speed, where a lamp would bleed before long.
+// resampled as it is at rest, which keeps all of it; and as roots at speed or beside glare, where a lamp would bleed before long.
 vec4 resampled_history(vec2 motion, float rarity, float pace) {
     const vec2 growth = pass.history.size == pass.size ? vec2(1.0) : vec2(pass.history.size) / vec2(pass.size);
     const vec2 place = (vec2(this_pixel()) + 0.5 + motion) * growth;
@@ -88,8 +91,11 @@ vec4 resampled_history(vec2 motion, float rarity, float pace) {
     const float weight = inside(ivec2(floor(place)), pass.history.size)
                              ? samples_in(history_bits(pass.history, ivec2(place))) * sharpness
                              : 0.0;
-    const float blur = dot(blend, 1.0 - blend) * unlikeness(inner[0], inner[1]) * rarity * mix(0.25, 1.0, pace);
-    return vec4(clamp(mix(sqrt(max(linear, 0.0)), sum, pace), inner[0] * RINGING, inner[1] / RINGING),
+    const float contrast = unlikeness(inner[0], inner[1]);
+    const float glare = smoothstep(GLARING.x, GLARING.y, contrast);
+    const float as_roots = max(pace, glare);
+    const float blur = dot(blend, 1.0 - blend) * contrast * rarity * mix(0.25, 1.0, as_roots);
+    return vec4(clamp(mix(sqrt(max(linear, 0.0)), sum, as_roots), inner[0] * mix(RINGING, 1.0, glare), inner[1] / RINGING),
                 weight / (1.0 + weight * blur));
 }
 
@@ -102,7 +108,7 @@ vec4 checked(vec4 history, Sample samples[4], float pace, float moving_samples) 
     const vec3 highest = sqrt(max(max(samples[0].color, samples[1].color), max(samples[2].color, samples[3].color)));
     const float slack = doubts.y * (1.0 - doubts.x) * FLICKER_SLACK;
     const vec3 plausible =
-        clamp(history.rgb, lowest - slack, highest + min(slack, mix(4.0, 1.0, pace) * largest(highest)));
+        clamp(history.rgb, lowest - slack, highest + min(slack, mix(2.0, 1.0, pace) * largest(highest)));
     const float loss = 0.3 * doubts.x + 2.0 * unlikeness(plausible, history.rgb);
     const float flicker = min(doubts.y / (largest(plausible) + 1e-30), 0.5);
     const float most_samples = mix(RESTING_SAMPLES + SAMPLES_PER_FLICKER * flicker, moving_samples, pace);
@@ -110,14 +116,16 @@ vec4 checked(vec4 history, Sample samples[4], float pace, float moving_samples) 
 }
 
 // Each kernel has an area of one pixel.
-float weight_of(Sample own, vec2 scale, vec4 history, vec2 widths) {
+float weight_of(Sample own, vec2 scale, vec4 history, float rarity, float pace) {
     const vec2 away = own.offset / scale;
     if (STILL) {
         return float(max(away.x, away.y) < 0.5);
     }
     const float unlike = unlikeness(sqrt(own.color), history.rgb) * min(2.0 * history.a, 1.0);
-    const float width = mix(widths.y, widths.x, min(unlike / UNLIKE, 1.0));
-    return exp(-0.5 * dot(away, away) / (width * width)) / (2.0 * PI * width * width);
+    const vec2 box = clamp((0.5 - away) / mix(SOFTNESS.x, SOFTNESS.y, min(rarity - 1.0, 1.0)) + 0.5, 0.0, 1.0);
+    const float width = mix(WIDE.x, WIDE.y, rarity - 1.0);
+    const float gaussian = exp(-0.5 * dot(away, away) / (width * width)) / (2.0 * PI * width * width);
+    return mix(box.x * box.y, gaussian, pace * max(1.0 - unlike / UNLIKE, 0.0));
 }
 
 void main() {
@@ -129,14 +137,13 @@ void main() {
 
     vec4 history = vec4(0.0);
     const float rarity = inversesqrt(scale.x * scale.y);
-    vec2 widths = vec2(mix(NARROW.x, NARROW.y, rarity - 1.0));
+    float pace = 0.0;
     if (STILL && IS_SET(pass.history.pixels)) {
         const uvec2 bits = history_bits(pass.history, this_pixel());
         history = vec4(root_in(bits), samples_in(bits) * pass.fade);
     } else if (!STILL && IS_SET(pass.history.pixels)) {
         const vec2 motion = motion_among(samples) / scale;
-        const float pace = smoothstep(SPEEDS.x, SPEEDS.y, length(motion));
-        widths.y = mix(widths.x, mix(WIDE.x, WIDE.y, rarity - 1.0), pace);
+        pace = smoothstep(SPEEDS.x, SPEEDS.y, length(motion));
         history = checked(resampled_history(motion, rarity, pace), samples, pace,
                           mix(MOVING_SAMPLES.x, MOVING_SAMPLES.y, min(rarity - 1.0, 1.0)));
     }
@@ -145,7 +152,7 @@ void main() {
     const float guess_weight = GUESS_WEIGHT / (1.0 + 8.0 * history.a * history.a);
     [[unroll]] for (int tap = 0; tap < 4; ++tap) {
         const vec2 tent = max(1.0 - samples[tap].offset, 0.01);
-        const float weight = weight_of(samples[tap], scale, history, widths) + guess_weight * tent.x * tent.y;
+        const float weight = weight_of(samples[tap], scale, history, rarity, pace) + guess_weight * tent.x * tent.y;
         sum += vec4(samples[tap].color, 1.0) * weight;
     }
     const vec3 color = sum.rgb / sum.a;
