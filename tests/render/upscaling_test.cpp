@@ -113,6 +113,20 @@ TEST_F(Upscaling, ABrightObjectLeavesUnderAHundredthBehindAfterThreeFrames) {
     }
 }
 
+TEST_F(Upscaling, AThinObjectThatCreepsOverItsBackgroundLeavesNoTrail) {
+    // Two pixels wide, at 0.4 pixels a frame. In frame 30 its left edge is at the middle.
+    show(dark_stage +
+         glowing_card(
+             {2.0F / 64, 0.9F}, 0,
+             "keys = [{ time = 0, position = [-0.171875, 0, -1] }, { time = 1, position = [0.203125, 0, -1] }]"));
+    for (const float scale : {1.0F, 0.5F}) {
+        settings.scale = scale;
+        settle(8);
+        const float rim = 2 / scale / 64;
+        EXPECT_NEAR(mean_of(play(1, 30), {0.5F - rim - 2.0F / 64, 0.1F}, {0.5F - rim, 0.9F}).g, 0.1F, 0.005F) << scale;
+    }
+}
+
 TEST_F(Upscaling, ACutForgetsEveryEarlierFrame) {
     show(dark_stage + panning + tilted_checks);
     const RadianceImage fresh = settle(1, 1);

@@ -13,7 +13,7 @@ const float SLACK = 0.3;
 // History shows something else where a nearer surface was there, and moved otherwise by this many of the output's
 // pixels.
 const float NEARER = 1.02;
-const vec2 PARTING = vec2(0.3, 0.8);
+const vec2 PARTING = vec2(0.1, 0.3);
 
 // It may also lie this many of its usual deviations beyond; but by no more than this share of the darker of the two, or
 // the smear beside a lamp would pass for detail.

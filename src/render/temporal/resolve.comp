@@ -19,7 +19,7 @@ const vec2 MOVING_SAMPLES = vec2(3.0, 2.0);
 
 // A sample counts for the pixel that it falls in. Unless the picture is still, that pixel's edge is soft, and in motion
 // the sample spreads as a Gaussian toward pixels that it resembles. In the output's pixels, at scales 1 and 1/2.
-const vec2 SOFTNESS = vec2(0.15, 0.6);
+const vec2 SOFTNESS = vec2(0.15, 0.9);
 const vec2 WIDE = vec2(0.36, 0.56);
 const float UNLIKE = 0.2;
 
@@ -67,7 +67,8 @@ vec2 motion_among(Sample samples[4]) {
 }
 
 // The weight falls with the blur that resampling adds: the more so the rarer new samples are. Light is
-// resampled as it is at rest, which keeps all of it; and as roots at speed or beside glare, where a lamp would bleed before long.
+// resampled as it is at rest, which keeps all of it; and as roots at speed or beside glare, where a lamp would bleed
+// before long.
 vec4 resampled_history(vec2 motion, float rarity, float pace) {
     const vec2 growth = pass.history.size == pass.size ? vec2(1.0) : vec2(pass.history.size) / vec2(pass.size);
     const vec2 place = (vec2(this_pixel()) + 0.5 + motion) * growth;
@@ -95,8 +96,9 @@ vec4 resampled_history(vec2 motion, float rarity, float pace) {
     const float glare = smoothstep(GLARING.x, GLARING.y, contrast);
     const float as_roots = max(pace, glare);
     const float blur = dot(blend, 1.0 - blend) * contrast * rarity * mix(0.25, 1.0, as_roots);
-    return vec4(clamp(mix(sqrt(max(linear, 0.0)), sum, as_roots), inner[0] * mix(RINGING, 1.0, glare), inner[1] / RINGING),
-                weight / (1.0 + weight * blur));
+    return vec4(
+        clamp(mix(sqrt(max(linear, 0.0)), sum, as_roots), inner[0] * mix(RINGING, 1.0, glare), inner[1] / RINGING),
+        weight / (1.0 + weight * blur));
 }
 
 // Pulls history toward the range of the new samples, but for the detail that they may have missed. Its weight falls by
