@@ -9,7 +9,7 @@
 namespace dapple::gpu {
 namespace {
 
-constexpr VkImageSubresourceRange all_of_the_image{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
+constexpr VkImageSubresourceRange all_of_the_image{VK_IMAGE_ASPECT_COLOR_BIT, 0, VK_REMAINING_MIP_LEVELS, 0, 1};
 constexpr VkImageSubresourceLayers only_layer{VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
 
 VkBufferImageCopy region_of(const Range& range, Size size) {

@@ -15,8 +15,6 @@ struct SpatialUnpack {
     uvec2 size;
 };
 
-const uint MOST_PIXEL_SAMPLES = 16u;
-
 // A rank-1 lattice over the pixel: no two samples share a row or a column, which suits edges near either axis.
 struct SamplePattern {
     uint count;
