@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -144,6 +145,12 @@ struct Environment {
     float rotation = 0;  ///< Of the map, counter-clockwise about +Y seen from above
 };
 
+// Parts that most scenes lack. Each has a header of its own name.
+struct Landscape;
+struct Weather;
+struct Effects;
+struct Soundscape;
+
 struct Scene {
     std::vector<Node> nodes;
     std::vector<Mesh> meshes;
@@ -157,6 +164,10 @@ struct Scene {
     std::vector<Volume> volumes;
     /// Without one, a scene that brings no lighting of its own gets the sky, and any other gets darkness.
     std::optional<Environment> environment;
+    std::shared_ptr<const Landscape> landscape;    ///< Terrain, and the rules that place things on it
+    std::shared_ptr<const Weather> weather;        ///< Fog, clouds and rain
+    std::shared_ptr<const Effects> effects;        ///< Particles, and what can break
+    std::shared_ptr<const Soundscape> soundscape;  ///< Sources of sound, and how materials take it
 
     std::vector<std::pair<std::string, std::string>> settings;  ///< Keys and values that a scene file asks for
     std::vector<std::string> variants;                          ///< The material variants that could be chosen

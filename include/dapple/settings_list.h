@@ -41,6 +41,10 @@ DAPPLE_NUMBER(float, glossy_roughness, "reflections.max_roughness", 0.55, 0, 1, 
 DAPPLE_NUMBER(int, denoiser_levels, "denoiser.levels", 5, 0, 5, "Spatial filter passes; each doubles the reach")
 DAPPLE_NUMBER(float, denoiser_strength, "denoiser.strength", 1, 0, 4, "How freely the filter blends unlike pixels; lower keeps detail and grain")
 DAPPLE_NUMBER(float, denoiser_history, "denoiser.history", 1, 0, 4, "Scales the number of frames that light is averaged over")
+#include "dapple/landscape_settings_list.h"
+#include "dapple/method_settings_list.h"
+#include "dapple/weather_settings_list.h"
+#include "dapple/sound_settings_list.h"
 #include "dapple/camera_settings_list.h"
 DAPPLE_NUMBER(int, texture_budget, "textures.budget", 4096, 1, 1048576, "MiB of device memory for textures")
 DAPPLE_SWITCH(strict, "debug.strict", false, "Full barriers between passes, and transient memory filled with NaN")

@@ -1,0 +1,4 @@
+// The part of settings_list.h for open worlds.
+
+// clang-format off
+// clang-format on
