@@ -35,6 +35,18 @@ dependencies:
   - libwebp=1.6.0
   - zlib=1.3.2
   - zstd=1.5.7
+  # Physics and sound files
+  - bullet-cpp=3.25
+  - libsndfile=1.2.2
+  # Loaded only by --denoise
+  - openimagedenoise=2.5.1
+  # The Python package, its wheel, and clusters
+  - python=3.11.17
+  - nanobind=2.12.0
+  - numpy=2.4.6
+  - scikit-build-core=1.1.1
+  - distributed=2026.8.0
+  - tqdm=4.70.1
   # The viewer. This ImPlot is built against this Dear ImGui
   - sdl2=2.32.56
   - sdl3=3.4.12
@@ -53,7 +65,7 @@ dependencies:
   - xorg-xvfb-server=21.1.24
   - xdotool=4.20260303.1
   - clang-tools=22.1.0
-  - python=3.11.17
+  - pytest=9.1.1
   - ruff=0.16.9
   - mypy=2.3.0
   - shellcheck=0.11.0
