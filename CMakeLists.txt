@@ -18,8 +18,11 @@ find_package(GTest REQUIRED)
 enable_testing()
 
 # A folder uses only the folders before it.
-foreach(folder IN ITEMS src/base src/scene src/io src/gpu src/geometry src/trace src/shading src/render apps/cli apps/viewer)
-    add_subdirectory(${folder})
+foreach(folder IN ITEMS src/base src/scene src/io src/world src/gpu src/geometry src/trace src/shading src/render src/audio
+                        apps/cli apps/viewer)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+        add_subdirectory(${folder})
+    endif()
 endforeach()
 add_subdirectory(tests/fuzz)
 add_subdirectory(bench)
