@@ -12,6 +12,7 @@ const uint VERTEX_TANGENTS = 1u << 1;
 const uint VERTEX_UVS = 1u << 2;
 const uint VERTEX_SECOND_UVS = 1u << 3;
 const uint VERTEX_COLORS = 1u << 4;
+const uint LANDSCAPE = 1u << 25;  // Instances may have a tint, and layers of projected materials
 
 // Textures and materials
 const uint BUFFER_TEXTURES = 1u << 5;  // Filtered by hand, which is several times faster on the CPU device

@@ -25,10 +25,13 @@ struct Instance {
     Streams streams;
     uint material;
     float handedness;  // -1 where the transform mirrors, which turns the front's winding clockwise
-    uvec2 unused;
+    uint tint;         // Three signed bytes, by which its colour is lighter or darker
+    uint layers;       // 0, or where `colors` has its layers' materials in 16 bits each, and then each vertex's shares
 };
 BUFFER_OF(Instance, 16);
 BUFFER_OF(mat4x3, 16);
+
+const uint LAYER_TABLE_ENTRIES = 2u;  // That the materials of eight layers take
 
 struct GeometryTable {
     IN(Instance) instances;
