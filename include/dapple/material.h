@@ -46,6 +46,16 @@ inline constexpr std::size_t texture_slot_count = 17;
 
 enum class AlphaMode { opaque, mask, blend };
 
+/// Makes a material a water surface. It should face up.
+struct Waves {
+    float height = 0;  ///< Metres from trough to crest of the longest. They tilt the normal, and move no vertex
+    float length = 2;
+    Float2 flow{0, 0};  ///< Metres a second along X and Z. The waves run this way, and are carried by it
+    float shore = 0;    ///< The depth over which the surface fades in
+
+    bool operator==(const Waves&) const = default;
+};
+
 /// glTF's metallic-roughness material with its Khronos extensions, and glTF's defaults. Colours are linear.
 struct Material {
     std::string name;
@@ -87,6 +97,9 @@ struct Material {
     Float3 diffuse_transmission_color{1, 1, 1};
 
     std::array<Texture, texture_slot_count> textures;
+
+    Waves waves;
+    Index ruined = none;  ///< The material that is shown in its place where Effects has ruined it
 
     Texture& texture(TextureSlot slot) { return textures[static_cast<std::size_t>(slot)]; }
     [[nodiscard]] const Texture& texture(TextureSlot slot) const { return textures[static_cast<std::size_t>(slot)]; }
