@@ -98,6 +98,7 @@ struct Material {
 
     std::array<Texture, texture_slot_count> textures;
 
+    std::string deformation;  ///< GLSL that defines deform(), which moves its vertices. See docs/worlds.md
     Waves waves;
     Index ruined = none;  ///< The material that is shown in its place where Effects has ruined it
 

@@ -30,6 +30,7 @@ const uint EMISSION = 1u << 16;
 const uint UNLIT = 1u << 17;
 const uint SPECULAR_TINT = 1u << 18;  // A dielectric's reflectance does not follow from its index alone
 const uint ROUGH_TRANSMISSION = 1u << 19;
+const uint LIVE_MATERIALS = 1u << 26;  // Waves, or a look that changes by region
 
 // Lights
 const uint SUN_LIGHTS = 1u << 20;
@@ -37,10 +38,10 @@ const uint POINT_LIGHTS = 1u << 21;
 const uint TRIANGLE_LIGHTS = 1u << 22;
 const uint ENVIRONMENT_MAP = 1u << 23;
 const uint ENVIRONMENT_LIGHT = 1u << 24;  // The map has peaks that are worth aiming at
-const uint LIGHT_PROFILES = 1u << 28;
-const uint TWO_LIGHT_TREES = 1u << 29;  // Moving lights have a tree of their own
-const uint DISTANT_SCENE = 1u << 30;    // A capture stands in for what lies beyond the world's range
-const uint TEXTURED_LIGHTS = 1u << 31;
+const uint MEDIA = 1u << 28;              // Fog, clouds or aerial perspective
+const uint TWO_LIGHT_TREES = 1u << 29;    // Moving lights have a tree of their own
+const uint DISTANT_SCENE = 1u << 30;      // A capture stands in for what lies beyond the world's range
+const uint PATTERNED_LIGHTS = 1u << 31;   // A lamp has a profile, or an emitter a texture
 
 SHARED_END
 

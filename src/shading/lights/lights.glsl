@@ -139,7 +139,7 @@ LightSample sample_point_light(LightTable lights, PointLight lamp, vec3 from, ve
     const float short_by = 2.0 * RELATIVE_ROUNDING * (largest(abs(lamp.position)) + distance);
     const float reach = (lamp.flags & LIGHT_CASTS_SHADOWS) != 0u ? distance - short_by : 0.0;
     vec3 light = lamp.intensity * (cone * cone * window / max(squared, lamp.radius * lamp.radius));
-    if (HAS(LIGHT_PROFILES) && lamp.profile != ABSENT) {
+    if (HAS(PATTERNED_LIGHTS) && lamp.profile != ABSENT) {
         light *= profile_factor(lights.profiles, lamp, -toward);
     }
     return LightSample(target / distance, reach, light, 0.0, 1.0);
@@ -159,7 +159,7 @@ LightSample sample_triangle_light(WorldTables world, TriangleLight emitter, vec3
     const vec3 direction = target / distance;
     const float pdf = triangle_pdf(corners, target);
     vec3 radiance = emitter.radiance;
-    if (HAS(TEXTURED_LIGHTS) && (emitter.flags & LIGHT_TEXTURED) != 0u) {
+    if (HAS(PATTERNED_LIGHTS) && (emitter.flags & LIGHT_TEXTURED) != 0u) {
         const Triangle triangle = triangle_of(world.geometry, emitter.instance, emitter.triangle);
         const vec3 weights = weights_at(triangle, from + target, direction);
         const SurfacePoint point = surface_point(world.geometry, triangle, weights, direction, mat2x3(0.0));

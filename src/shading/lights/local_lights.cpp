@@ -62,7 +62,7 @@ LocalLights::LocalLights(FrameGraph& graph, const Geometry& placed, const Pose& 
     host_first_trails.resize(emitters.empty() ? 0 : placed.instances.size(), ABSENT);
     uint trail_count = 0;
     for (const TriangleLight& emitter : emitters) {
-        features |= TRIANGLE_LIGHTS | ((emitter.flags & LIGHT_TEXTURED) != 0 ? TEXTURED_LIGHTS : 0);
+        features |= TRIANGLE_LIGHTS | ((emitter.flags & LIGHT_TEXTURED) != 0 ? PATTERNED_LIGHTS : 0);
         if (host_first_trails[emitter.instance] == ABSENT) {
             host_first_trails[emitter.instance] = trail_count;
             trail_count += placed.triangle_count(emitter.instance);
@@ -88,7 +88,7 @@ void LocalLights::form_groups() {
     for (Index node = 0; node < std::ssize(scene.nodes); ++node) {
         const Index light = scene.nodes[node].light;
         if (light != none && scene.lights[light].type != LightType::directional) {
-            features |= POINT_LIGHTS | (scene.lights[light].profile != none ? LIGHT_PROFILES : 0);
+            features |= POINT_LIGHTS | (scene.lights[light].profile != none ? PATTERNED_LIGHTS : 0);
             (geometry->moving[node] ? moving : resting).lamps.push_back(node);
         }
     }
