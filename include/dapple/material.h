@@ -95,6 +95,8 @@ struct Material {
     Float2 iridescence_thickness{100, 400};  ///< Nanometres: least and most
     float diffuse_transmission = 0;
     Float3 diffuse_transmission_color{1, 1, 1};
+    /// Metres in the world that light goes between scatterings inside the mesh, which must be closed. 0 lets none in
+    float subsurface_distance = 0;
 
     std::array<Texture, texture_slot_count> textures;
 

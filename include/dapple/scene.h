@@ -76,6 +76,8 @@ struct LightProfile {
 
 enum class LightType { directional, point, spot };
 
+enum class ShadowMethod { as_set, traced, mapped };
+
 struct Light {
     std::string name;
     LightType type = LightType::point;
@@ -87,7 +89,8 @@ struct Light {
     float inner_cone = 0;                 ///< Spot: from the axis
     float outer_cone = 0.78539816F;
     bool casts_shadows = true;
-    Index profile = none;  ///< Point and spot
+    Index profile = none;                               ///< Point and spot
+    ShadowMethod shadow_method = ShadowMethod::as_set;  ///< In the real-time frame
 };
 
 struct Node {

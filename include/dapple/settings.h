@@ -36,7 +36,10 @@ enum class ViewKind {
     history,
     shading_rate,
 };
-enum class GiMethod { traced, occlusion };
+enum class GiMethod { traced, occlusion, splat, brute_force, final_gather, probes, absent };
+enum class VisibilityMethod { automatic, traced, raster };
+enum class RasterDraws { automatic, indirect };
+enum class ShadowChoice { traced, mapped };
 enum class Resolution { full, half };
 enum class AntiAliasing { temporal, aliased, morphological, multisampled, supersampled, checkerboard };
 enum class Forced { as_set, off, on };

@@ -31,6 +31,7 @@ const uint UNLIT = 1u << 17;
 const uint SPECULAR_TINT = 1u << 18;  // A dielectric's reflectance does not follow from its index alone
 const uint ROUGH_TRANSMISSION = 1u << 19;
 const uint LIVE_MATERIALS = 1u << 26;  // Waves, or a look that changes by region
+const uint SUBSURFACE = 1u << 27;
 
 // Lights
 const uint SUN_LIGHTS = 1u << 20;

@@ -10,7 +10,7 @@ Vulkan::Vulkan(const DeviceOptions& options)
       physical(choose_device(instance, options.device)),
       shows_windows(!options.window_extensions.empty()) {
     const Capabilities& can = physical.capabilities;
-    FeatureChain features(can.ray_queries, can.ray_pipelines);
+    FeatureChain features(can.ray_queries, can.ray_pipelines, can.mesh_shaders);
     for (const auto& [name, wanted] : features.required()) {
         *wanted = VK_TRUE;
     }
@@ -19,6 +19,13 @@ Vulkan::Vulkan(const DeviceOptions& options)
     features.queries.rayQuery = VK_TRUE;
     features.pipelines.rayTracingPipeline = VK_TRUE;
     features.pipelines.rayTracingPipelineTraceRaysIndirect = VK_TRUE;
+    features.meshes.meshShader = VK_TRUE;
+    features.v13.dynamicRendering = VK_TRUE;
+    if (can.rasteriser) {
+        features.core.features.fragmentStoresAndAtomics = VK_TRUE;
+        features.core.features.shaderInt64 = VK_TRUE;
+        features.v12.shaderBufferInt64Atomics = VK_TRUE;
+    }
 
     std::vector<const char*> extensions;
     if (can.ray_queries || can.ray_pipelines) {
@@ -30,12 +37,14 @@ Vulkan::Vulkan(const DeviceOptions& options)
     if (can.ray_pipelines) {
         extensions.push_back(VK_KHR_RAY_TRACING_PIPELINE_EXTENSION_NAME);
     }
+    if (can.mesh_shaders) {
+        extensions.push_back(VK_EXT_MESH_SHADER_EXTENSION_NAME);
+    }
     if (shows_windows) {
         if (!physical.has_swapchains) {
             fail("{} cannot show a window: choose another --device, or use `dapple render`", physical.info.name);
         }
         extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
-        features.v13.dynamicRendering = VK_TRUE;
     }
 
     const float priority = 1;

@@ -16,6 +16,8 @@ struct Capabilities {
     bool ray_tracing_cores = false;
     bool host_memory = false;  ///< The CPU device: the host reads and writes every buffer in place
     bool block_compression = false;
+    bool rasteriser = false;  ///< A graphics queue, and 64-bit atomics in fragment shaders
+    bool mesh_shaders = false;
     std::uint32_t largest_image = 0;  ///< Texels a side
     std::uint32_t most_images = 0;
     std::uint64_t largest_buffer = 0;

@@ -46,7 +46,8 @@ void read_features(PhysicalDevice& device) {
     const auto has = [&](std::string_view name) {
         return std::ranges::any_of(extensions, [&](const auto& entry) { return name == entry.extensionName; });
     };
-    FeatureChain features(has(VK_KHR_RAY_QUERY_EXTENSION_NAME), has(VK_KHR_RAY_TRACING_PIPELINE_EXTENSION_NAME));
+    FeatureChain features(has(VK_KHR_RAY_QUERY_EXTENSION_NAME), has(VK_KHR_RAY_TRACING_PIPELINE_EXTENSION_NAME),
+                          has(VK_EXT_MESH_SHADER_EXTENSION_NAME));
     vkGetPhysicalDeviceFeatures2(device.handle, &features.core);
     for (const auto& [name, present] : features.required()) {
         if (*present == VK_FALSE) {
@@ -63,6 +64,10 @@ void read_features(PhysicalDevice& device) {
     can.ray_tracing_cores =
         !can.host_memory && (can.ray_queries || (can.ray_pipelines && device.properties.vendorID != nvidia));
     can.block_compression = features.core.features.textureCompressionBC != VK_FALSE;
+    can.rasteriser = features.core.features.fragmentStoresAndAtomics != VK_FALSE &&
+                     features.core.features.shaderInt64 != VK_FALSE &&
+                     features.v12.shaderBufferInt64Atomics != VK_FALSE;
+    can.mesh_shaders = features.meshes.meshShader != VK_FALSE;
 }
 
 void read_limits(PhysicalDevice& device) {
@@ -109,6 +114,7 @@ PhysicalDevice examine(VkPhysicalDevice handle) {
         device.info.missing = "it has no compute queue with timestamps";
     } else if ((family->queueFlags & VK_QUEUE_GRAPHICS_BIT) == 0) {
         device.has_swapchains = false;
+        device.capabilities.rasteriser = false;
     }
     if (device.info.missing.empty()) {
         device.info.tracers = tracers_of(device.capabilities);
@@ -118,7 +124,7 @@ PhysicalDevice examine(VkPhysicalDevice handle) {
 
 }  // namespace
 
-FeatureChain::FeatureChain(bool with_queries, bool with_pipelines) {
+FeatureChain::FeatureChain(bool with_queries, bool with_pipelines, bool with_meshes) {
     const auto link = [&](auto& features) { features.pNext = std::exchange(core.pNext, &features); };
     link(v12);
     link(v13);
@@ -130,6 +136,9 @@ FeatureChain::FeatureChain(bool with_queries, bool with_pipelines) {
     }
     if (with_pipelines) {
         link(pipelines);
+    }
+    if (with_meshes) {
+        link(meshes);
     }
 }
 

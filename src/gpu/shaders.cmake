@@ -4,7 +4,8 @@ find_program(GLSLC glslc REQUIRED)
 # shadows/aim.comp becomes dapple::shaders::shadows_aim, and driver.rgen becomes driver_rgen.
 function(dapple_shaders target group folder)
     file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${folder}
-         ${folder}/*.comp ${folder}/*.rgen ${folder}/*.rahit ${folder}/*.rchit ${folder}/*.rmiss)
+         ${folder}/*.comp ${folder}/*.rgen ${folder}/*.rahit ${folder}/*.rchit ${folder}/*.rmiss
+         ${folder}/*.vert ${folder}/*.mesh ${folder}/*.frag)
     set(generated ${CMAKE_CURRENT_BINARY_DIR}/${group}_shaders)
     file(MAKE_DIRECTORY ${generated})
     set(declarations "")

@@ -57,7 +57,7 @@ private:
 
 /// The feature structs that Dapple asks about, linked in a chain.
 struct FeatureChain {
-    FeatureChain(bool with_queries, bool with_pipelines);
+    FeatureChain(bool with_queries, bool with_pipelines, bool with_meshes);
     FeatureChain(const FeatureChain&) = delete;
     FeatureChain& operator=(const FeatureChain&) = delete;
     ~FeatureChain() = default;
@@ -73,6 +73,7 @@ struct FeatureChain {
     VkPhysicalDeviceRayQueryFeaturesKHR queries{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_QUERY_FEATURES_KHR};
     VkPhysicalDeviceRayTracingPipelineFeaturesKHR pipelines{
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_FEATURES_KHR};
+    VkPhysicalDeviceMeshShaderFeaturesEXT meshes{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT};
 };
 
 struct PhysicalDevice {

@@ -139,6 +139,10 @@ Lighting RealtimeFrame::light(const Context& frame, const CoarseWorld& coarse, c
             lighting.specular = denoise(screen.specular, ambient.specular, specular_style);
             break;
         }
+        default:
+            probes = {};
+            screen.bounce = {};
+            lighting.specular = denoise(screen.specular, direct.specular, specular_style);
     }
     return lighting;
 }

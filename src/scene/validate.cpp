@@ -138,6 +138,7 @@ void check_material(const Material& material, std::size_t image_count) {
     require_range("iridescence", material.iridescence, 0, 1);
     require_range("iridescence thickness", material.iridescence_thickness, 0, largest);
     require_range("diffuse transmission", material.diffuse_transmission, 0, 1);
+    require_range("subsurface distance", material.subsurface_distance, 0, 1e9F);
     require_range("its diffuse transmission colour", material.diffuse_transmission_color, 0, 1);
     for (const Texture& texture : material.textures) {
         require_optional_index("image", texture.image, image_count);

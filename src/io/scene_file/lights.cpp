@@ -39,6 +39,7 @@ std::pair<Index, float> read_profile(const Value& path, Builder& builder) {
 
 Light read_punctual(Table& entry, LightType type, Builder& builder) {
     Light light{.type = type, .casts_shadows = entry.boolean("shadows", true)};
+    light.shadow_method = entry.choice("shadow_method", light.shadow_method, {"as-set", "traced", "mapped"});
     if (type == LightType::directional) {
         light.intensity = static_cast<float>(entry.require("lux").number(allowed::brightness));
         light.angular_diameter = entry.angle("angular_diameter", light.angular_diameter, {0, 180});

@@ -56,6 +56,7 @@ constexpr std::array number_keys{
     NumberKey{"iridescence", &Material::iridescence},
     NumberKey{"iridescence_ior", &Material::iridescence_ior, index_of_refraction},
     NumberKey{"diffuse_transmission", &Material::diffuse_transmission},
+    NumberKey{"subsurface_distance", &Material::subsurface_distance, allowed::length_or_zero},
 };
 
 Index image_from(const Value& path, Builder& builder) {

@@ -40,53 +40,18 @@ RayQueue empty_queue(FrameGraph& graph, std::size_t capacity) {
 }
 
 Buffer<vec4> trace_batch(FrameGraph& graph, DeviceScene& world, const TracedCamera& camera, const PathBatch& batch,
-                         bool caustics) {
-    uint alive = batch.pixels * batch.samples;
-    Buffer<vec4> radiance = graph.transient<vec4>(alive);
-    RayQueue queue{graph.transient<Ray>(alive), graph.filled<uint>(1, alive), true};
-    Buffer<Path> paths;
-    const bool has_only_suns = (world.features() & (POINT_LIGHTS | TRIANGLE_LIGHTS | ENVIRONMENT_LIGHT)) == 0;
-    graph.compute("reference.start", shaders::reference_start, Threads{alive},
+                         const Settings& settings) {
+    const uint count = batch.pixels * batch.samples;
+    Buffer<vec4> radiance = graph.transient<vec4>(count);
+    RayQueue queue{graph.transient<Ray>(count), graph.filled<uint>(1, count), true};
+    graph.compute("reference.start", shaders::reference_start, Threads{count},
                   ReferenceStart{write(queue.rays), read(camera.focus), camera.view, batch, camera.aperture});
-
-    for (uint bounce = 0; alive > 0; ++bounce) {
-        const Buffer<Hit> hits = world.tracer->closest(graph, "reference.trace", queue);
-        const RayQueue next = empty_queue(graph, alive);
-        RayQueue shadows = empty_queue(graph, alive);
-        shadows.coherent = bounce == 0 && has_only_suns;
-        const Buffer<Path> next_paths = graph.transient<Path>(alive);
-        const Buffer<PendingLight> pending = graph.transient<PendingLight>(alive);
-        graph.compute("reference.scatter", {shaders::reference_scatter, bounce == 0 ? REFERENCE_FIRST_BOUNCE : 0},
-                      Threads{.counter = queue.count},
-                      ReferenceScatter{.world = read(world),
-                                       .count = read(queue.count),
-                                       .rays = read(queue.rays),
-                                       .hits = read(hits),
-                                       .paths = read(paths),
-                                       .next_count = write(next.count),
-                                       .next_rays = write(next.rays),
-                                       .next_paths = write(next_paths),
-                                       .shadow_count = write(shadows.count),
-                                       .shadow_rays = write(shadows.rays),
-                                       .pending = write(pending),
-                                       .radiance = write(radiance),
-                                       .view = camera.view,
-                                       .batch = batch,
-                                       .bounce = bounce,
-                                       .transparent = camera.transparent ? 1U : 0U,
-                                       .caustics = caustics ? 1U : 0U});
-
-        const Buffer<uint> answers = caustics ? world.tracer->occluded(graph, "reference.shadows", shadows)
-                                              : world.tracer->transmittance(graph, "reference.shadows", shadows);
-        graph.compute(
-            "reference.add_light", shaders::reference_add_light, Threads{.counter = shadows.count},
-            ReferenceAddLight{read(shadows.count), read(pending), read(answers), write(radiance), caustics ? 1U : 0U});
-        queue = next;
-        paths = next_paths;
-        if ((bounce + 1) % bounces_per_check == 0) {
-            alive = graph.download(queue.count).front();
-        }
-    }
+    const PathCourse course{.batch = batch,
+                            .view = camera.view,
+                            .last_bounce = static_cast<uint>(settings.reference_bounces),
+                            .transparent = camera.transparent,
+                            .caustics = settings.refracted_caustics};
+    follow_paths(graph, world, *world.tracer, course, {std::move(queue)}, radiance);
     return radiance;
 }
 
@@ -94,7 +59,7 @@ void fold_in(FrameGraph& graph, DeviceScene& world, const TracedCamera& camera, 
              const PathRange& range, const Picture& picture) {
     const PathBatch batch{range.first_pixel, range.pixels, range.first_sample, range.samples,
                           static_cast<uint>(settings.seed)};
-    const Buffer<vec4> radiance = trace_batch(graph, world, camera, batch, settings.refracted_caustics);
+    const Buffer<vec4> radiance = trace_batch(graph, world, camera, batch, settings);
     graph.compute("reference.average", shaders::reference_average, Threads{batch.pixels},
                   ReferenceAverage{read(radiance), write(picture.pixels), batch});
 }
@@ -109,6 +74,56 @@ View move_to(FrameGraph& graph, DeviceScene& world, Frame frame, const Settings&
 }
 
 }  // namespace
+
+void follow_paths(FrameGraph& graph, const DeviceScene& world, Tracer& tracer, const PathCourse& course,
+                  PathStart start, const Buffer<vec4>& radiance) {
+    auto& [queue, paths, first_hits] = start;
+    const PathNames& names = course.names;
+    const bool caustics = course.caustics;
+    const bool has_only_suns = (world.features() & (POINT_LIGHTS | TRIANGLE_LIGHTS | ENVIRONMENT_LIGHT)) == 0;
+    auto alive = static_cast<uint>(queue.rays.count);
+    for (uint bounce = paths ? 1 : 0; alive > 0; ++bounce) {
+        const Buffer<Hit> hits = first_hits ? std::exchange(first_hits, {}) : tracer.closest(graph, names.trace, queue);
+        const RayQueue next = empty_queue(graph, alive);
+        RayQueue shadows = empty_queue(graph, alive);
+        shadows.coherent = bounce == 0 && has_only_suns;
+        const Buffer<Path> next_paths = graph.transient<Path>(alive);
+        const Buffer<PendingLight> pending = graph.transient<PendingLight>(alive);
+        graph.compute(names.scatter, {shaders::reference_scatter, bounce == 0 ? REFERENCE_FIRST_BOUNCE : 0},
+                      Threads{.counter = queue.count},
+                      ReferenceScatter{.world = read(world),
+                                       .count = read(queue.count),
+                                       .rays = read(queue.rays),
+                                       .hits = read(hits),
+                                       .paths = read(paths),
+                                       .next_count = write(next.count),
+                                       .next_rays = write(next.rays),
+                                       .next_paths = write(next_paths),
+                                       .shadow_count = write(shadows.count),
+                                       .shadow_rays = write(shadows.rays),
+                                       .pending = write(pending),
+                                       .radiance = write(radiance),
+                                       .view = course.view,
+                                       .batch = course.batch,
+                                       .bounce = bounce,
+                                       .transparent = course.transparent ? 1U : 0U,
+                                       .caustics = caustics ? 1U : 0U});
+        if (bounce > course.last_bounce) {
+            break;  // This round only found the lights that the last light samples left to rays
+        }
+
+        const Buffer<uint> answers = caustics ? tracer.occluded(graph, names.shadows, shadows)
+                                              : tracer.transmittance(graph, names.shadows, shadows);
+        graph.compute(
+            names.add_light, shaders::reference_add_light, Threads{.counter = shadows.count},
+            ReferenceAddLight{read(shadows.count), read(pending), read(answers), write(radiance), caustics ? 1U : 0U});
+        queue = next;
+        paths = next_paths;
+        if (course.waits && (bounce + 1) % bounces_per_check == 0) {
+            alive = graph.download(queue.count).front();
+        }
+    }
+}
 
 Picture path_trace(FrameGraph& graph, DeviceScene& world, const Frame& frame, const Settings& settings,
                    const Progress& progress, uint view_flags) {

@@ -2,6 +2,7 @@
 
 #include "render/device_scene.h"
 #include "render/picture.h"
+#include "render/reference/passes.h"
 
 namespace dapple {
 
@@ -23,5 +24,32 @@ struct PathRange {
 /// but no shutter, and does not move the world.
 void add_paths(FrameGraph& graph, DeviceScene& world, const Frame& frame, const Settings& settings,
                const PathRange& range, const Picture& picture);
+
+struct PathNames {
+    std::string_view trace = "reference.trace";
+    std::string_view scatter = "reference.scatter";
+    std::string_view shadows = "reference.shadows";
+    std::string_view add_light = "reference.add_light";
+};
+
+struct PathCourse {
+    PathBatch batch{};
+    View view{};
+    uint last_bounce = ABSENT;  ///< The last at which a light is sampled
+    bool transparent = false;
+    bool caustics = false;
+    bool waits = true;  ///< For the device, now and then, to learn whether any path is left
+    PathNames names;
+};
+
+struct PathStart {
+    RayQueue queue;
+    Buffer<Path> paths;  ///< Empty for camera rays. Otherwise the rays leave the surface that the camera sees
+    Buffer<Hit> hits;    ///< Empty unless the rays have been traced
+};
+
+/// Adds each path's light to its entry of `radiance`. Paths from the camera overwrite it.
+void follow_paths(FrameGraph& graph, const DeviceScene& world, Tracer& tracer, const PathCourse& course,
+                  PathStart start, const Buffer<vec4>& radiance);
 
 }  // namespace dapple

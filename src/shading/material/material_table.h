@@ -69,7 +69,8 @@ struct MaterialRecord {
     vec2 film_thickness;
     float translucency;
     vec3 translucent_color;
-    vec2 unused;
+    float subsurface_distance;
+    float unused;
 };
 BUFFER_OF(MaterialRecord, 8);
 

@@ -117,7 +117,8 @@ uint features_of(const Material& material) {
            bits_if(material.transmission > 0 && can_be_rough, ROUGH_TRANSMISSION) |
            bits_if(material.dispersion > 0, DISPERSION) |
            bits_if(has_map(material, normal) || has_map(material, clearcoat_normal), NORMAL_MAPS) |
-           bits_if(!is_black(material.emissive), EMISSION) | bits_if(material.unlit, UNLIT);
+           bits_if(!is_black(material.emissive), EMISSION) | bits_if(material.unlit, UNLIT) |
+           bits_if(material.subsurface_distance > 0, SUBSURFACE);
 }
 
 uint flags_of(const Material& material) {
@@ -166,7 +167,8 @@ MaterialRecord record_of(const Material& material) {
             .film_ior = std::max(material.iridescence_ior, 1.0F),
             .film_thickness = glm::max(to_glm(material.iridescence_thickness), 0.0F),
             .translucency = share(material.diffuse_transmission),
-            .translucent_color = shares(to_glm(material.diffuse_transmission_color))};
+            .translucent_color = shares(to_glm(material.diffuse_transmission_color)),
+            .subsurface_distance = material.subsurface_distance};
 }
 
 TexelEncoding encoding_of(const Material& material, uint slot) {
