@@ -44,6 +44,7 @@ enum class Resolution { full, half };
 enum class AntiAliasing { temporal, aliased, morphological, multisampled, supersampled, checkerboard };
 enum class Forced { as_set, off, on };
 enum class ToneCurve { neutral, agx, clip };
+enum class SoundLayout { stereo, binaural, ambisonic };
 
 /// The values of all settings. Any of them can change between two frames.
 struct Settings {
