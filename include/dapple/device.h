@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -16,15 +17,21 @@ struct DeviceInfo {
     std::uint64_t memory_bytes = 0;
     std::vector<TracerKind> tracers;  ///< Those that run on it, the default first
     std::string missing;              ///< Why Dapple cannot use it; empty if it can
+    std::string uuid;                 ///< As nvidia-smi writes it, without the "GPU-"
+    bool assigned = true;             ///< False for a GPU that CUDA_VISIBLE_DEVICES leaves out
 };
 
 std::vector<DeviceInfo> list_devices();
+
+struct ApplicationDevice;
 
 struct DeviceOptions {
     std::string device = "auto";  ///< auto, gpu, cpu, or an index into list_devices()
     bool validation = false;      ///< Load Vulkan's validation layer. What it reports is thrown as an Error
     /// For a Window: the Vulkan instance extensions that the window system asks for.
     std::vector<std::string> window_extensions;
+    /// The application's own device, from dapple/vulkan.h. The members above then do not count.
+    std::shared_ptr<const ApplicationDevice> application;
 };
 
 }  // namespace dapple

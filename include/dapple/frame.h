@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "dapple/opencv.h"
 #include "dapple/scene.h"
 #include "dapple/upscaler.h"
 
@@ -30,6 +31,13 @@ struct Frame {
     /// Laid over the displayed picture after all effects. It must have the frame's size, and is uploaded again only
     /// when the pointer changes.
     std::shared_ptr<const DisplayImage> overlay;
+    /// A calibrated lens, in place of the viewpoint's projection. It is scaled if its size is not the frame's.
+    std::optional<Intrinsics> intrinsics;
+    /// Leaves out exposure, motion blur and all else that only the displayed picture needs.
+    bool radiance_only = false;
+    /// In real-time mode, lights the frame from nothing but a few paths of its own, so that it is clean at once and
+    /// does not depend on earlier frames. The `views.*` settings govern it.
+    bool standalone = false;
 };
 
 /// Called now and then during a long frame with the share that is done. It may throw to abandon the frame.

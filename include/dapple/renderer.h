@@ -8,6 +8,7 @@
 #include "dapple/device.h"
 #include "dapple/frame.h"
 #include "dapple/image.h"
+#include "dapple/outputs.h"
 #include "dapple/query.h"
 #include "dapple/scene.h"
 #include "dapple/settings.h"
@@ -16,6 +17,7 @@
 namespace dapple {
 
 class Window;
+struct TargetImages;
 
 /// A node's place in its parent.
 struct NodeTransform {
@@ -36,6 +38,20 @@ enum class PictureKind {
     reference,  ///< From converge()
     between,    ///< Half way from the frame before to the last one, while `frame_generation` is on
 };
+
+/// A frame of its own, and what is different in the scene for that frame alone.
+struct ViewRequest {
+    Frame frame;
+    std::vector<std::pair<Index, Matrix4>> transforms;  ///< Of nodes, each in its parent
+    std::vector<std::pair<Index, Material>> materials;
+    std::vector<std::pair<Index, Light>> lights;
+    std::optional<Double3> toward_sun;
+    std::optional<float> environment_intensity;
+    std::optional<float> environment_rotation;
+};
+
+/// Takes a view's place in the list, and its results. It must not use the renderer.
+using ViewReceiver = std::function<void(std::size_t, Outputs)>;
 
 /// Renders one scene on one device. Use it from one thread at a time.
 class Renderer {
@@ -70,6 +86,33 @@ public:
     void set_sun(const Double3& toward_sun);
     void set_environment_intensity(float intensity);
     void set_environment_rotation(float radians);
+
+    /// Each joint in its parent, in the order of Skin::joints.
+    void set_pose(Index skin, std::span<const Matrix4> parent_from_joint);
+    void set_morph_weights(Index node, std::span<const float> weights);
+
+    /// Moves a primitive's vertices. Without normals, it keeps those that it has. One that is neither skinned nor
+    /// morphed gains an empty morph target, by which the renderer knows that it deforms.
+    void set_vertices(Index mesh, Index primitive, std::span<const Float3> positions,
+                      std::span<const Float3> normals = {});
+    void set_image(Index index, Image image);
+    void assign_material(Index mesh, Index primitive, Index material);
+
+    /// Says ahead that these nodes will move, so that the ray-tracing world is built again only once.
+    void make_movable(std::span<const Index> nodes);
+
+    /// As the functions of dapple/build.h. No index ever changes, but one that was removed may be given out again.
+    Index add_image(Image image);
+    Index add_material(const Material& material);
+    Index add_mesh(Mesh mesh);
+    Index add_instance(Index mesh, const Matrix4& world_from_mesh = identity_matrix, const std::string& name = {});
+    Index add_light(const Light& light, const Matrix4& world_from_light = identity_matrix);
+
+    /// Takes away the meshes and lights of a node and of all below it.
+    void remove_node(Index node);
+
+    /// Throws while a mesh in the scene uses it.
+    void remove_material(Index index);
     /// @}
 
     /// The scene's own, or else the default that it was given.
@@ -91,6 +134,17 @@ public:
     /// These two wait for the device.
     RadianceImage radiance(PictureKind kind = PictureKind::frame);
     DisplayImage display(PictureKind kind = PictureKind::frame);
+
+    /// The last frame's pictures, data and labels. Ask before the next edit. Waits for the device.
+    Outputs outputs(const OutputOptions& options);
+
+    /// Renders unrelated views, each as Frame::standalone or by the path tracer, and hands them over in order while the
+    /// device works on the next. The scene is left as it was, and the real-time frame's history is lost.
+    void render_views(std::span<const ViewRequest> views, const Settings& settings, const OutputOptions& options,
+                      const ViewReceiver& receive);
+
+    /// Copies the last frame into images of the application's own device, without waiting. See dapple/vulkan.h.
+    void copy_to(const TargetImages& target);
 
     /// What the last frame's camera sees at a place in its picture: from 0, 0 at the top left to 1, 1.
     std::optional<SurfaceHit> pick(Float2 place);

@@ -238,7 +238,7 @@ std::vector<uint> Geometry::instances_moved_by(const Pose& pose) {
     });
     const std::vector<uint> changed_nodes = flagged(nodes, differs);
     posed.changes.add(changed_nodes);
-    std::vector<uint> changed;
+    std::vector<uint> changed = std::exchange(reshaped, {});
     for (const uint node : changed_nodes) {
         std::ranges::copy_if(dependents[node], std::back_inserter(changed),
                              [&](uint index) { return placements[index].moves; });

@@ -46,6 +46,9 @@ public:
     /// Lets a node move that was fixed. Whatever has been built over its instances must be able to follow.
     void release(Index node);
 
+    /// Takes a primitive's positions and normals again, for the next update. All its instances must deform.
+    void reshape(FrameGraph& graph, const Primitive& primitive);
+
     /// Those that the node places, or that it bends as a joint.
     [[nodiscard]] std::span<const uint> instances_of(Index node) const { return dependents[node]; }
 
@@ -97,6 +100,7 @@ private:
     Pose posed;
     ChangeLog::Place posed_at;
     std::vector<uint> moved_last_frame;
+    std::vector<uint> reshaped;  ///< Instances, since the last update
 
     // What follow() leaves for upload().
     std::vector<uint> stale;

@@ -203,6 +203,10 @@ Textures::Textures(FrameGraph& graph, std::span<const Image> images, std::span<c
     bytes = fit_budget(residents, budget_bytes);
     texels = fill_buffer(graph, residents);
     sampled_images = create_images(graph, residents);
+    for (const gpu::SampledImage* next = sampled_images.data(); const Resident& resident : residents) {
+        stored.push_back({static_cast<Index>(resident.image - images.data()), resident.encoding, resident.first_level,
+                          resident.place, resident.in_buffer ? nullptr : next++});
+    }
 
     std::vector<TextureBinding> table(uses.size());
     std::ranges::transform(uses, table.begin(), [&](const TextureUse& use) {
@@ -210,6 +214,22 @@ Textures::Textures(FrameGraph& graph, std::span<const Image> images, std::span<c
         return found == resident_of.end() ? TextureBinding{} : binding_of(use.texture, residents[found->second]);
     });
     bindings = graph.upload(table);
+}
+
+void Textures::replace(FrameGraph& graph, Index index, const Image& image) const {
+    for (const Stored& entry : stored) {
+        if (entry.image != index) {
+            continue;
+        }
+        const Resident resident{.image = &image, .encoding = entry.encoding, .first_level = entry.first_level};
+        std::vector<uint> made(level_start(resident.size(), resident.level_count() - 1) + 1);
+        const auto levels = resident.write_to(made.data());
+        if (entry.sampled != nullptr) {
+            entry.sampled->overwrite({resident.size().x, resident.size().y}, levels);
+        } else {
+            graph.update<uint>(texels, made, std::size_t{entry.place} * TEXEL_ALIGNMENT);
+        }
+    }
 }
 
 TextureTable read(const Textures& textures) {

@@ -36,12 +36,23 @@ public:
     Textures(FrameGraph& graph, std::span<const Image> images, std::span<const TextureUse> uses,
              std::uint64_t budget_bytes, TextureStorage storage = TextureStorage::fastest);
 
+    /// Takes new texels for an rgba8 image of the same size.
+    void replace(FrameGraph& graph, Index index, const Image& image) const;
+
     uint features = 0;
     std::uint64_t bytes = 0;
 
 private:
     friend TextureTable read(const Textures& textures);
 
+    struct Stored {
+        Index image = none;
+        TexelEncoding encoding = TexelEncoding::linear;
+        uint first_level = 0;
+        uint place = 0;
+        const gpu::SampledImage* sampled = nullptr;  ///< Or else it is in the buffer
+    };
+    std::vector<Stored> stored;
     Buffer<TextureBinding> bindings;
     Buffer<uint> texels;
     std::vector<gpu::SampledImage> sampled_images;

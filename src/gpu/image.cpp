@@ -79,7 +79,11 @@ SampledImage::SampledImage(FrameGraph& graph, Size size, TexelFormat format, boo
     }
     check(vkCreateImageView(vulkan.device, &view, nullptr, &handles->view), "create a texture view");
     handles->index = graph.pipelines().add_image(handles->view);
+    overwrite(size, levels);
+}
 
+void SampledImage::overwrite(Size size, std::span<const std::span<const std::uint8_t>> levels) const {
+    FrameGraph& graph = *owner;
     std::vector<VkBufferImageCopy> regions;
     std::uint64_t bytes = 0;
     for (uint level = 0; level < levels.size(); ++level) {
@@ -88,8 +92,10 @@ SampledImage::SampledImage(FrameGraph& graph, Size size, TexelFormat format, boo
                            .imageExtent = {std::max(size.width >> level, 1U), std::max(size.height >> level, 1U), 1}});
         bytes += levels[level].size();
     }
-    handles->charge = graph.charge_memory(bytes);
-    const auto staged = std::make_shared<Block>(vulkan, bytes, Placement::upload);
+    if (!handles->charge) {
+        handles->charge = graph.charge_memory(bytes);
+    }
+    const auto staged = std::make_shared<Block>(*handles->vulkan, bytes, Placement::upload);
     for (uint level = 0; level < levels.size(); ++level) {
         std::ranges::copy(std::as_bytes(levels[level]), staged->host + regions[level].bufferOffset);
     }

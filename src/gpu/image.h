@@ -14,7 +14,7 @@ constexpr uint sampler_index(Wrap u, Wrap v, bool nearest) {
     return (static_cast<uint>(u) * 3 + static_cast<uint>(v)) * 2 + (nearest ? 1 : 0);
 }
 
-/// Texels that never change, which shaders read through gpu/textures.glsl. It must not outlive its graph.
+/// Texels that shaders read through gpu/textures.glsl. It must not outlive its graph.
 class SampledImage {
 public:
     /// `size` is that of the first level. Block-compressed formats need Capabilities::block_compression.
@@ -25,6 +25,9 @@ public:
     ~SampledImage();
 
     [[nodiscard]] uint index() const;
+
+    /// Takes levels of the same sizes as before, after the passes so far.
+    void overwrite(Size size, std::span<const std::span<const std::uint8_t>> levels) const;
 
 private:
     struct Handles;

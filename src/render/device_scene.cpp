@@ -69,6 +69,11 @@ DeviceScene::DeviceScene(FrameGraph& graph, const Scene& scene, const Pose& pose
       lights(new_lights(graph, geometry, shared.sky)),
       material_owner(shared.materials),
       drawn_materials(materials_drawn(geometry)) {
+    if (shared.textures != nullptr && shared.textures->texture_budget == settings.texture_budget) {
+        materials =
+            std::make_shared<Materials>(graph, scene, texture_bytes(settings), shared.textures->materials.get());
+        texture_budget = settings.texture_budget;
+    }
     follow(graph, settings);
 }
 

@@ -35,6 +35,7 @@ public:
     struct Shared {
         const DeviceScene* sky;
         const DeviceScene* materials;
+        const DeviceScene* textures;  ///< Of the same images and budget. It need not outlive this, nor need `sky`
     };
 
     /// The scene, and those that are shared, must outlive this. `moving` is as for Geometry.

@@ -54,20 +54,24 @@ bool LiveScene::build_near(FrameGraph& graph, const dvec3& camera, const Setting
     // As a float, so that subtracting it from nearby vertices is exact.
     const dvec3 nearest = vec3(nearest_point(camera));
     if (worlds.detailed) {
-        const dvec3& origin = worlds.detailed->geometry.origin;
-        if (origin == nearest || is_good_origin(origin, camera)) {
+        const dvec3& present = worlds.detailed->geometry.origin;
+        if (present == nearest || is_good_origin(present, camera)) {
             return false;
         }
     }
+    const std::unique_ptr<DeviceScene> earlier = std::move(outgrown);
+    const DeviceScene::Shared shared{.sky = revision.environment ? nullptr : earlier.get(), .textures = earlier.get()};
+    const bool keeps_origin = earlier && is_good_origin(earlier->geometry.origin, camera);
+    const dvec3 origin = keeps_origin                       ? earlier->geometry.origin
+                         : is_good_origin(dvec3(0), camera) ? dvec3(0)
+                                                            : nearest;
     drop_worlds();
     const ScopeEnd timed = graph.time_task("build the world");
-    worlds.detailed =
-        std::make_unique<DeviceScene>(graph, scene(), pose(), is_good_origin(dvec3(0), camera) ? dvec3(0) : nearest,
-                                      settings, DeviceScene::Shared{}, moving);
+    worlds.detailed = std::make_unique<DeviceScene>(graph, scene(), pose(), origin, settings, shared, moving);
     fallback_environment = worlds.detailed->lights.fallback;
     built_for = settings;
     ++changes;
-    return true;
+    return !keeps_origin;
 }
 
 void LiveScene::revise(FrameGraph& graph, const dvec3& camera, const Settings& settings, const Rehearse& rehearse,
@@ -118,6 +122,7 @@ void LiveScene::update(FrameGraph& graph, const dvec3& camera) {
 void LiveScene::drop_worlds() {
     next = {};
     worlds = {};
+    outgrown.reset();
     revision = since_worlds = {};
 }
 

@@ -44,10 +44,27 @@ public:
     void set_environment(Environment environment);
     void adjust_environment(const Double3& toward_sun, float intensity, float rotation);
 
+    // See content_edits.cpp. So do these.
+    void make_movable(std::span<const Index> nodes);
+    void set_pose(Index skin, std::span<const Matrix4> parent_from_joint);
+    void set_morph_weights(Index node, std::span<const float> weights);
+    void set_vertices(FrameGraph& graph, Index mesh, Index primitive, std::span<const Float3> positions,
+                      std::span<const Float3> normals);
+    void set_image(FrameGraph& graph, Index index, Image image);
+    void assign_material(Index mesh, Index primitive, Index material);
+    Index add_image(Image image);
+    Index add_material(const Material& material);
+    Index add_mesh(Mesh mesh);
+    Index add_instance(Index mesh, const Matrix4& world_from_mesh, const std::string& name);
+    Index add_light(const Light& light, const Matrix4& world_from_light);
+    void remove_node(Index node);
+    void remove_material(Index index);
+
     /// Where the first camera stands, or else the middle of the scene.
     [[nodiscard]] dvec3 likely_viewpoint() const;
 
-    /// Builds the worlds anew if there are none, or if the camera has gone too far from their origin. Returns whether.
+    /// Builds the worlds anew if there are none, or if the camera has gone too far from their origin. Returns whether
+    /// the origin is a new one.
     bool build_near(FrameGraph& graph, const dvec3& camera, const Settings& settings);
 
     /// Runs a piece of work as a rehearsal, or not at all, and says whether it can be done without waiting.
@@ -70,6 +87,9 @@ public:
 
 private:
     Scene& edit();
+
+    /// The scene's lists have changed in a way that worlds cannot follow. The next ones take over what they can.
+    void restructure();
     void let_move(Index index);
     [[nodiscard]] bool can_release(std::span<const uint> nodes) const;
     [[nodiscard]] dvec3 nearest_point(const dvec3& camera) const;
@@ -84,6 +104,10 @@ private:
     Poser poser;
     WorldBounds bounds;
     std::uint64_t bounded_changes = 0;  ///< How many changes the pose had had when `bounds` last grew
+
+    std::unique_ptr<DeviceScene> outgrown;  ///< Only its origin, textures and environment still hold
+    std::vector<Index> spare_nodes;         ///< Removed, but still in the worlds, at a scale of zero
+    std::vector<Index> spare_materials;
 
     Worlds next;
     Revision since_worlds;  ///< All that `next` has over `worlds`

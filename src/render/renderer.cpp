@@ -11,17 +11,10 @@ namespace {
 
 const FinishedPicture& require_picture(const Drawing& drawing, PictureKind kind) {
     const FinishedPicture& picture = drawing.picture(kind);
-    if (!picture.developed) {
+    if (!picture.linear.pixels) {
         fail("nothing has been rendered yet");
     }
     return picture;
-}
-
-const DeviceScene& require_world(const LiveScene& live) {
-    if (!live.worlds.detailed) {
-        fail("the scene is not on the device, since the last frame failed");
-    }
-    return *live.worlds.detailed;
 }
 
 }  // namespace
@@ -80,6 +73,59 @@ void Renderer::set_environment_rotation(float radians) {
     state->scene().adjust_environment(environment().toward_sun, environment().intensity, radians);
 }
 
+void Renderer::set_pose(Index skin, std::span<const Matrix4> parent_from_joint) {
+    state->scene().set_pose(skin, parent_from_joint);
+}
+
+void Renderer::set_morph_weights(Index node, std::span<const float> weights) {
+    state->scene().set_morph_weights(node, weights);
+}
+
+void Renderer::set_vertices(Index mesh, Index primitive, std::span<const Float3> positions,
+                            std::span<const Float3> normals) {
+    state->scene().set_vertices(state->graph, mesh, primitive, positions, normals);
+}
+
+void Renderer::set_image(Index index, Image image) {
+    state->scene().set_image(state->graph, index, std::move(image));
+}
+
+void Renderer::assign_material(Index mesh, Index primitive, Index material) {
+    state->scene().assign_material(mesh, primitive, material);
+}
+
+void Renderer::make_movable(std::span<const Index> nodes) {
+    state->scene().make_movable(nodes);
+}
+
+Index Renderer::add_image(Image image) {
+    return state->scene().add_image(std::move(image));
+}
+
+Index Renderer::add_material(const Material& material) {
+    return state->scene().add_material(material);
+}
+
+Index Renderer::add_mesh(Mesh mesh) {
+    return state->scene().add_mesh(std::move(mesh));
+}
+
+Index Renderer::add_instance(Index mesh, const Matrix4& world_from_mesh, const std::string& name) {
+    return state->scene().add_instance(mesh, world_from_mesh, name);
+}
+
+Index Renderer::add_light(const Light& light, const Matrix4& world_from_light) {
+    return state->scene().add_light(light, world_from_light);
+}
+
+void Renderer::remove_node(Index node) {
+    state->scene().remove_node(node);
+}
+
+void Renderer::remove_material(Index index) {
+    state->scene().remove_material(index);
+}
+
 const Environment& Renderer::environment() const {
     return state->scene().environment();
 }
@@ -114,6 +160,9 @@ RadianceImage Renderer::radiance(PictureKind kind) {
 
 DisplayImage Renderer::display(PictureKind kind) {
     const FinishedPicture& picture = require_picture(state->drawing, kind);
+    if (!picture.developed) {
+        fail("the last frame has no displayed picture, since it was rendered with radiance_only");
+    }
     return {picture.linear.size, state->graph.download<uint, std::array<std::uint8_t, 4>>(picture.developed)};
 }
 
@@ -123,14 +172,14 @@ Renderer::OnDevice Renderer::on_device(PictureKind kind) const {
 }
 
 std::optional<SurfaceHit> Renderer::pick(Float2 place) {
-    const DeviceScene& world = require_world(state->scene());
+    const DeviceScene& world = state->world();
     const std::optional<Frame>& frame = state->drawing.last_seen;
     const bool is_inside = place[0] >= 0 && place[0] <= 1 && place[1] >= 0 && place[1] <= 1;
     return frame && is_inside ? pick_surface(state->graph, world, *frame, to_glm(place)) : std::nullopt;
 }
 
 std::vector<std::optional<SurfaceHit>> Renderer::cast(std::span<const WorldRay> rays) {
-    return cast_rays(state->graph, require_world(state->scene()), rays);
+    return cast_rays(state->graph, state->world(), rays);
 }
 
 void Renderer::build_pipelines_in_background(bool enabled) {
@@ -158,7 +207,7 @@ void Renderer::count_rays(bool enabled) {
 }
 
 std::size_t Renderer::prepare(const std::filesystem::path& folder) {
-    return prepare_tracer(state->graph, require_world(state->scene()).geometry, folder);
+    return prepare_tracer(state->graph, state->world().geometry, folder);
 }
 
 std::vector<TracerSpeed> Renderer::time_tracers(const Frame& frame) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/log.h"
+#include "render/calibrated/calibrated.h"
 #include "render/query/query.h"
 #include "scene/context.h"
 #include "scene/validate.h"
@@ -20,6 +21,7 @@ void validate_frame(const Frame& frame) {
              longest_side);
     }
     validate_overlay(frame);
+    validate_intrinsics(frame);
     const Camera& camera = frame.viewpoint.camera;
     concerning(fmt::format("the camera '{}'", camera.name), [&] { validate(camera); });
     const dmat4 placed = to_glm(frame.viewpoint.world_from_camera);
@@ -64,6 +66,16 @@ LiveScene& Renderer::State::scene() {
         fail("the renderer has no scene");
     }
     return *live;
+}
+
+const DeviceScene& Renderer::State::world() {
+    if (!scene().worlds.detailed) {
+        const dvec3 camera = drawing.last_seen ? camera_position(*drawing.last_seen) : live->likely_viewpoint();
+        if (live->build_near(graph, camera, live->built_for)) {
+            drawing.realtime.reset();
+        }
+    }
+    return *live->worlds.detailed;
 }
 
 void Renderer::State::set_scene(std::shared_ptr<const Scene> source, Scene* editable, const Settings& settings) {

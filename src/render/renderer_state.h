@@ -17,12 +17,12 @@ struct FinishedPicture {
 
 /// All that frames carry from one to the next, besides the scene. A rehearsal works on a copy.
 struct Drawing {
-    void draw(FrameGraph& graph, const Worlds& worlds, const Frame& request, const Settings& settings, bool changed,
+    void draw(FrameGraph& graph, const Worlds& worlds, const Frame& asked, const Settings& settings, bool changed,
               const Progress& progress);
 
     /// Returns the paths for each pixel so far.
-    double converge(FrameGraph& graph, const Worlds& worlds, const Frame& request, const Settings& settings,
-                    bool changed, double samples);
+    double converge(FrameGraph& graph, const Worlds& worlds, const Frame& asked, const Settings& settings, bool changed,
+                    double samples);
 
     [[nodiscard]] const FinishedPicture& picture(PictureKind kind) const;
 
@@ -32,6 +32,7 @@ struct Drawing {
     };
     std::optional<Request> last;     ///< That draw() was given
     std::optional<Frame> last_seen;  ///< By either
+    Frame earlier_frame;             ///< Than `last`; or the same, after a cut
     std::optional<RealtimeFrame> realtime;
     Display display;
     FinishedPicture frame;
@@ -47,6 +48,9 @@ struct Renderer::State {
 
     /// Throws if there is none.
     LiveScene& scene();
+
+    /// The world of the last frame, or a new one if an edit or a failure has dropped that.
+    const DeviceScene& world();
 
     void set_scene(std::shared_ptr<const Scene> source, Scene* editable, const Settings& settings);
     Drawn draw(const Frame& frame, const Settings& requested, const Progress& progress);

@@ -129,7 +129,7 @@ void Poser::evaluate(std::span<const uint> nodes) {
     const auto evaluate_entry = [&](std::size_t entry) {
         const uint index = nodes[entry];
         const Node& node = scene->nodes[index];
-        std::vector<float> weights;
+        std::vector<float> weights = node.morph_weights;
         const dmat4 local = parent_from_node(
             node, channels_of[index] | std::views::transform([&](uint channel) { return channels[channel]; }),
             posed_time, weights);

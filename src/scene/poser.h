@@ -8,7 +8,7 @@ namespace dapple {
 /// and those below them.
 class Poser {
 public:
-    /// The scene must outlive this. Only its nodes' transforms may change meanwhile.
+    /// The scene must outlive this. Only its nodes' transforms and morph weights may change meanwhile.
     Poser(const Scene& source, double time);
 
     const Pose& at(double time);

@@ -1,6 +1,7 @@
 #include "render/display/display.h"
 
 #include "base/log.h"
+#include "render/calibrated/calibrated.h"
 #include "render/display/passes.h"
 #include "render/lens/depth_of_field.h"
 #include "render/lens/focus.h"
@@ -75,12 +76,17 @@ Picture Display::defocus(FrameGraph& graph, const Picture& picture, const Frame&
 
 Buffer<uint> Display::develop(FrameGraph& graph, const Picture& picture, const Frame& frame, const Settings& settings,
                               double seconds) {
-    metering.update(graph, picture, effects_of(settings), easing_seconds(frame, settings, seconds));
+    if (!frame.radiance_only || frame.upscaler) {
+        metering.update(graph, picture, effects_of(settings), easing_seconds(frame, settings, seconds));
+    }
     moving = has_moved(frame);
     live = moving || (live && !frame.cut);
     last = {frame.time, frame.viewpoint};
+    if (frame.radiance_only) {
+        last_glow = {};
+        return {};
+    }
     if (overlay != frame.overlay) {
-        validate_overlay(frame);
         overlay = frame.overlay;
         overlay_pixels = {};
         if (overlay) {
@@ -111,6 +117,9 @@ Picture Display::defocus_beside(FrameGraph& graph, const Picture& picture, const
 
 Buffer<uint> Display::develop_beside(FrameGraph& graph, const Picture& picture, const Frame& frame,
                                      const Settings& settings) const {
+    if (frame.radiance_only) {
+        return {};
+    }
     GlowHistory later{last_glow.pixels, last_glow.size, -0.5F};
     return finish(graph, picture, frame, settings, later);
 }
@@ -125,6 +134,7 @@ Buffer<uint> Display::finish(FrameGraph& graph, Picture picture, const Frame& fr
             prepare_motion_blur(graph);
         }
     }
+    picture = through_lens(graph, picture, frame);
     const PixelGrid grid{to_glm(picture.size), frame.viewpoint.camera.projection == Projection::panorama ? 1U : 0U};
     const Glow glow = bloom(graph, picture, grid, effects.bloom, effects.bloom_radius, glow_history);
     glow_history = glow.history;

@@ -14,9 +14,9 @@ public:
     /// Depth of field, the one effect that radiance files hold too. Call it before develop().
     Picture defocus(FrameGraph& graph, const Picture& picture, const Frame& frame, const Settings& settings);
 
-    /// Returns sRGB with straight alpha, once a frame. The exposure adapts for `seconds`. If that is not above 0, it
-    /// adapts at once in a still, and for the frame's interval once the camera or the time has moved since the last
-    /// cut.
+    /// Returns sRGB with straight alpha, once a frame, or nothing for Frame::radiance_only. The exposure adapts for
+    /// `seconds`. If that is not above 0, it adapts at once in a still, and for the frame's interval once the camera or
+    /// the time has moved since the last cut.
     Buffer<uint> develop(FrameGraph& graph, const Picture& picture, const Frame& frame, const Settings& settings,
                          double seconds);
 

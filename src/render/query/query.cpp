@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/log.h"
+#include "render/calibrated/calibrated.h"
 #include "render/camera.h"
 #include "render/query/passes.h"
 #include "render_shaders.h"
@@ -31,9 +32,11 @@ std::optional<SurfaceHit> surface_of(const Geometry& geometry, const Ray& ray, c
 
 std::optional<SurfaceHit> pick_surface(FrameGraph& graph, const DeviceScene& world, const Frame& frame, vec2 place) {
     const ScopeEnd plain = graph.without_features();
-    const View view = view_of(frame, frame.size, world.geometry.origin);
+    const Frame pinhole = pinhole_frame(frame);
+    const View view = view_of(pinhole, pinhole.size, world.geometry.origin);
+    const vec2 pixel = pinhole_place(lens_of(pinhole), place * vec2(to_glm(frame.size)));
     const RayQueue queue{graph.transient<Ray>(1)};
-    graph.compute("pick", shaders::query_aim, Threads{1}, QueryAim{write(queue.rays), view, place * vec2(view.size)});
+    graph.compute("pick", shaders::query_aim, Threads{1}, QueryAim{write(queue.rays), view, pixel});
     const Hit hit = graph.download(world.tracer->closest(graph, "pick", queue)).front();
     const Ray ray = graph.download(queue.rays).front();
     std::optional<SurfaceHit> surface = graph.is_rehearsing() ? std::nullopt : surface_of(world.geometry, ray, hit);

@@ -40,7 +40,7 @@ RayQueue empty_queue(FrameGraph& graph, std::size_t capacity) {
 }
 
 Buffer<vec4> trace_batch(FrameGraph& graph, DeviceScene& world, const TracedCamera& camera, const PathBatch& batch,
-                         const Settings& settings) {
+                         const Settings& settings, const PathWatcher& watcher = {}) {
     const uint count = batch.pixels * batch.samples;
     Buffer<vec4> radiance = graph.transient<vec4>(count);
     RayQueue queue{graph.transient<Ray>(count), graph.filled<uint>(1, count), true};
@@ -50,7 +50,9 @@ Buffer<vec4> trace_batch(FrameGraph& graph, DeviceScene& world, const TracedCame
                             .view = camera.view,
                             .last_bounce = static_cast<uint>(settings.reference_bounces),
                             .transparent = camera.transparent,
-                            .caustics = settings.refracted_caustics};
+                            .caustics = settings.refracted_caustics,
+                            .waits = !watcher,
+                            .watcher = watcher};
     follow_paths(graph, world, *world.tracer, course, {std::move(queue)}, radiance);
     return radiance;
 }
@@ -108,6 +110,9 @@ void follow_paths(FrameGraph& graph, const DeviceScene& world, Tracer& tracer, c
                                        .bounce = bounce,
                                        .transparent = course.transparent ? 1U : 0U,
                                        .caustics = caustics ? 1U : 0U});
+        if (course.watcher) {
+            course.watcher(bounce, queue, hits, paths, radiance);
+        }
         if (bounce > course.last_bounce) {
             break;  // This round only found the lights that the last light samples left to rays
         }
@@ -135,8 +140,7 @@ Picture path_trace(FrameGraph& graph, DeviceScene& world, const Frame& frame, co
     const auto samples = static_cast<uint>(settings.reference_samples);
     const uint batch_samples =
         std::min(open_seconds > 0 ? divide_up(samples, shutter_slices) : samples, most_batch_samples);
-    const uint batch_pixels =
-        (graph.device().capabilities().host_memory ? cpu_batch_paths : gpu_batch_paths) / batch_samples;
+    const uint batch_pixels = paths_per_batch(graph) / batch_samples;
 
     for (uint first_sample = 0; first_sample < samples; first_sample += batch_samples) {
         const uint taken = std::min(batch_samples, samples - first_sample);
@@ -158,6 +162,15 @@ Picture path_trace(FrameGraph& graph, DeviceScene& world, const Frame& frame, co
         move_to(graph, world, frame, settings, frame.time);
     }
     return picture;
+}
+
+uint paths_per_batch(const FrameGraph& graph) {
+    return graph.device().capabilities().host_memory ? cpu_batch_paths : gpu_batch_paths;
+}
+
+Buffer<vec4> watched_paths(FrameGraph& graph, DeviceScene& world, const Frame& frame, const Settings& settings,
+                           const PathBatch& batch, const PathWatcher& watcher) {
+    return trace_batch(graph, world, traced_camera(graph, world, frame, settings), batch, settings, watcher);
 }
 
 void add_paths(FrameGraph& graph, DeviceScene& world, const Frame& frame, const Settings& settings,

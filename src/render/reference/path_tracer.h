@@ -32,6 +32,10 @@ struct PathNames {
     std::string_view add_light = "reference.add_light";
 };
 
+/// Called when `radiance` holds what the rays found by themselves, but no light sample from there.
+using PathWatcher = std::function<void(uint bounce, const RayQueue& queue, const Buffer<Hit>& hits,
+                                       const Buffer<Path>& paths, const Buffer<vec4>& radiance)>;
+
 struct PathCourse {
     PathBatch batch{};
     View view{};
@@ -40,6 +44,7 @@ struct PathCourse {
     bool caustics = false;
     bool waits = true;  ///< For the device, now and then, to learn whether any path is left
     PathNames names;
+    PathWatcher watcher;
 };
 
 struct PathStart {
@@ -51,5 +56,12 @@ struct PathStart {
 /// Adds each path's light to its entry of `radiance`. Paths from the camera overwrite it.
 void follow_paths(FrameGraph& graph, const DeviceScene& world, Tracer& tracer, const PathCourse& course,
                   PathStart start, const Buffer<vec4>& radiance);
+
+/// How many paths the device is best given at once.
+uint paths_per_batch(const FrameGraph& graph);
+
+/// The radiance of each path of one batch. It never waits for the device, so `reference.bounces` must be few.
+Buffer<vec4> watched_paths(FrameGraph& graph, DeviceScene& world, const Frame& frame, const Settings& settings,
+                           const PathBatch& batch, const PathWatcher& watcher);
 
 }  // namespace dapple

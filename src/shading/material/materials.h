@@ -14,6 +14,10 @@ public:
     Materials(FrameGraph& graph, const Scene& scene, std::uint64_t texture_budget_bytes,
               const Materials* earlier = nullptr);
 
+    void replace_image(FrameGraph& graph, Index index, const Image& image) const {
+        textures->replace(graph, index, image);
+    }
+
     uint features = 0;  ///< Of the materials that some mesh uses
 
 private:
