@@ -17,6 +17,7 @@
 namespace dapple {
 
 class Window;
+struct SoundStage;
 struct TargetImages;
 
 /// A node's place in its parent.
@@ -179,6 +180,7 @@ public:
 
 private:
     friend class Window;
+    friend struct SoundStage;
     struct OnDevice;
     [[nodiscard]] OnDevice on_device(PictureKind kind) const;
 
