@@ -9,3 +9,7 @@ dapple_warnings(bench_edits)
 add_executable(bench_moving EXCLUDE_FROM_ALL moving.cpp)
 target_link_libraries(bench_moving PRIVATE dapple_render dapple_io)
 dapple_warnings(bench_moving)
+
+add_executable(bench_views EXCLUDE_FROM_ALL views.cpp)
+target_link_libraries(bench_views PRIVATE dapple_render dapple_io)
+dapple_warnings(bench_views)

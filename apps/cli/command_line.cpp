@@ -68,7 +68,10 @@ void add_camera_options(CLI::App& app, ShotOptions& shot) {
     CameraOptions& camera = shot.camera;
     app.option_defaults()->group("Camera");
     add(app, "--size", "WxH", fmt::format("Output pixels. Default: {}x{}", shot.size.width, shot.size.height),
-        into(shot.size, parse_size));
+        [&shot](const std::string& text) {
+            shot.size = parse_size(text);
+            shot.has_own_size = true;
+        });
     CLI::Option* chosen = add(app, "--camera", "NAME|INDEX", "Default: the first, else a view that frames the scene",
                               into(camera.camera));
     CLI::Option* from =
@@ -169,12 +172,48 @@ void add_options(CLI::App& app, ViewCommand& view) {
     add_renderer_options(app, view.shot);
 }
 
+void add_data_options(CLI::App& app, RenderCommand& render) {
+    OutputOptions& outputs = render.outputs;
+    app.option_defaults()->group("Data");
+    add(app, "--outputs", "NAME,...", "Beside the colour: depth, normal, albedo, motion, ids",
+        [&outputs](const std::string& text) { parse_outputs(text, outputs); });
+    add(app, "--class", "NAME=PATTERN", "Nodes whose names match belong to this class. Repeatable",
+        [&outputs](const std::string& text) {
+            outputs.classes.push_back(parse_class(text));
+            outputs.ids = true;
+        });
+    add(app, "--shadow-catcher", "PATTERN", "Nodes whose names match show only their shadows, as alpha. Repeatable",
+        [&outputs](const std::string& text) { outputs.shadow_catchers.push_back(text); });
+    add(app, "--opencv", "FILE", "A calibrated camera, in JSON", into(render.shot.camera.opencv))
+        ->excludes("--fov", "--shift", "--panorama");
+    add(app, "--views", "FILE", "Unrelated views, in JSON. --frames chooses among them", into(render.views));
+    app.add_flag("--standalone", render.standalone, "Light each picture as one of --views, with no history");
+    app.add_flag("--denoise", render.denoise, "Finish --mode reference with Open Image Denoise");
+}
+
+void add_farm_options(CLI::App& app, RenderCommand& render) {
+    app.option_defaults()->group("Long jobs");
+    app.add_flag("--skip-existing", render.skip_existing,
+                 "Keep what this option has made with the same scene and settings");
+    add(app, "--lead-in", "N",
+        "Play N frames before the first, so that chunks join. Default: enough, with --skip-existing",
+        into(render.lead_in, [](std::string_view text) {
+            return static_cast<int>(parse_whole_number(text, 0, most_repeated_frames));
+        }));
+    app.add_flag("--list-missing", render.list_missing,
+                 "Print the numbers that --skip-existing would render, and stop");
+    app.add_flag("--list-finished", render.list_finished, "Print each picture's number when its files are complete");
+}
+
 void add_options(CLI::App& app, RenderCommand& render) {
-    app.add_option("-o,--output", render.output,
-                   ".png or .jpg for display, .exr or .pfm for radiance. A run of # becomes the frame number")
+    app.add_option(
+           "-o,--output", render.output,
+           ".png or .jpg for display, .exr or .pfm for radiance, .mp4 for video. A run of # becomes the frame number")
         ->type_name("FILE")
         ->required();
     add_shot_options(app, render.shot);
+    add_data_options(app, render);
+    add_farm_options(app, render);
 }
 
 void add_options(CLI::App& app, BenchCommand& bench) {

@@ -34,6 +34,9 @@ void run(const DevicesCommand& /*command*/) {
         const DeviceInfo& device = devices[index];
         fmt::print("{}  {}\n   {}, {:.0f} MiB, {}\n", index, device.name, describe(device.type),
                    mebibytes(device.memory_bytes), device.driver);
+        if (!device.assigned) {
+            fmt::print("   left out by CUDA_VISIBLE_DEVICES\n");
+        }
         if (device.missing.empty()) {
             std::vector<std::string> tracers(device.tracers.size());
             std::ranges::transform(device.tracers, tracers.begin(), name_of);

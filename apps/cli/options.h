@@ -34,6 +34,7 @@ struct CameraOptions {
     std::optional<Float2> shift;
     bool panorama = false;
     std::optional<double> turntable_seconds;
+    std::optional<std::filesystem::path> opencv;
 };
 
 struct Sky {};
@@ -65,6 +66,7 @@ struct ShotOptions {
     std::optional<Background> background;
     DeviceOptions device;
     Size size{960, 540};
+    bool has_own_size = false;  ///< Otherwise a calibrated camera brings its size
     int settle = 16;
     double time = 0;
     std::optional<FrameRange> frames;
@@ -74,6 +76,14 @@ struct ShotOptions {
 struct RenderCommand {
     ShotOptions shot;
     std::filesystem::path output;
+    OutputOptions outputs;  ///< Beside the picture
+    std::optional<std::filesystem::path> views;
+    std::optional<int> lead_in;
+    bool standalone = false;
+    bool denoise = false;
+    bool skip_existing = false;
+    bool list_missing = false;
+    bool list_finished = false;
 };
 
 struct ViewCommand {

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "dapple/error.h"
+#include "dapple/view_file.h"
 #include "progress.h"
 #include "values.h"
 
@@ -49,7 +50,9 @@ Index find_camera(const Scene& scene, const std::string& wanted, const std::file
                             known.empty() ? "none" : fmt::to_string(fmt::join(known, ", "))));
 }
 
-std::shared_ptr<const Scene> load(const ShotOptions& options) {
+}  // namespace
+
+std::shared_ptr<Scene> load_shot_scene(const ShotOptions& options) {
     if (options.camera.look_from && options.camera.look_from == options.camera.look_at) {
         throw UsageError("--look-from and --look-at are the same point");
     }
@@ -61,8 +64,6 @@ std::shared_ptr<const Scene> load(const ShotOptions& options) {
     }
     return scene;
 }
-
-}  // namespace
 
 void change_environment(std::optional<Environment>& environment, const EnvironmentOptions& options) {
     if (options.source) {
@@ -118,17 +119,31 @@ const std::string& camera_name(const Scene& scene, Index camera_node) {
     return node.name.empty() ? scene.cameras[node.camera].name : node.name;
 }
 
-Shot::Shot(ShotOptions shot_options)
+Shot::Shot(ShotOptions shot_options, std::shared_ptr<Scene> loaded)
     : options(std::move(shot_options)),
-      scene(load(options)),
+      scene(std::move(loaded)),
       chosen_settings(resolve_settings(options.settings, *scene)),
-      camera(choose_camera(*scene, options, start_time())),
-      device_renderer(open_device(options.device)) {
+      camera(choose_camera(*scene, options, start_time())) {
+    if (options.camera.opencv) {
+        const CalibratedCamera calibrated = read_opencv_camera(*options.camera.opencv);
+        intrinsics = calibrated.intrinsics;
+        options.size = options.has_own_size ? options.size : intrinsics->size;
+        if (calibrated.viewpoint && !options.camera.camera && !options.camera.look_from) {
+            camera = *calibrated.viewpoint;
+        }
+    }
     if (options.camera.turntable_seconds) {
         turntable_center =
             options.camera.look_at.value_or(framing_turntable(*scene, start_time(), options.size).center);
     }
-    device_renderer.set_scene(scene, chosen_settings);
+}
+
+Renderer& Shot::renderer() {
+    if (!device_renderer) {
+        device_renderer = open_device(options.device);
+        device_renderer->set_scene(scene, chosen_settings);
+    }
+    return *device_renderer;
 }
 
 int Shot::settling_frames() const {
@@ -164,14 +179,14 @@ Frame Shot::frame_at(double time) const {
             .time = time,
             .background = options.background,
             .interval = 1 / options.frames_per_second,
-            .camera_path = [this](double moment) { return viewpoint_at(moment); }};
+            .camera_path = [this](double moment) { return viewpoint_at(moment); },
+            .intrinsics = intrinsics};
 }
 
-void Shot::settle(const Progress& frames_done) {
-    Frame frame = frame_at(start_time());
-    for (int done = 0; done < settling_frames(); ++done) {
+void Shot::settle(Frame frame, const Settings& settings, const Progress& frames_done) {
+    for (int done = 0; done < (frame.standalone ? 1 : settling_frames()); ++done) {
         frame.cut = done == 0;
-        device_renderer.render(frame, chosen_settings, [&](double share) { frames_done(done + share); });
+        renderer().render(frame, settings, [&](double share) { frames_done(done + share); });
         frames_done(done + 1);
     }
 }

@@ -20,10 +20,14 @@ Settings resolve_settings(const SettingOptions& options, const Scene& scene);
 /// What --camera knows a camera by.
 const std::string& camera_name(const Scene& scene, Index camera_node);
 
-/// A scene, a camera and settings, loaded on a device and ready to render at any moment.
+/// With the command line's environment.
+std::shared_ptr<Scene> load_shot_scene(const ShotOptions& options);
+
+/// A scene, a camera and settings, ready to render at any moment.
 class Shot {
 public:
-    explicit Shot(ShotOptions shot_options);
+    explicit Shot(const ShotOptions& shot_options) : Shot(shot_options, load_shot_scene(shot_options)) {}
+    Shot(ShotOptions shot_options, std::shared_ptr<Scene> loaded);
 
     /// Frames that are rendered up to and including the first picture.
     [[nodiscard]] int settling_frames() const;
@@ -34,7 +38,8 @@ public:
     [[nodiscard]] Frame frame_at(double time) const;
 
     /// Renders from nothing to the first picture. Progress counts frames, so it runs to settling_frames().
-    void settle(const Progress& frames_done);
+    void settle(const Progress& frames_done) { settle(frame_at(start_time()), chosen_settings, frames_done); }
+    void settle(Frame frame, const Settings& settings, const Progress& frames_done);
 
     [[nodiscard]] const Settings& settings() const { return chosen_settings; }
     [[nodiscard]] const Scene& loaded_scene() const { return *scene; }
@@ -45,17 +50,19 @@ public:
         return node != nullptr ? camera_name(*scene, *node) : "";
     }
 
-    Renderer& renderer() { return device_renderer; }
+    /// The first call opens the device, and gives it the scene.
+    Renderer& renderer();
 
 private:
     [[nodiscard]] Viewpoint viewpoint_at(double time) const;
 
     ShotOptions options;
-    std::shared_ptr<const Scene> scene;
+    std::shared_ptr<Scene> scene;
     Settings chosen_settings;
     std::variant<Index, Viewpoint> camera;  ///< A node that may move, or a fixed view
     Double3 turntable_center{0, 0, 0};
-    Renderer device_renderer;
+    std::optional<Intrinsics> intrinsics;
+    std::optional<Renderer> device_renderer;
 };
 
 }  // namespace dapple::cli

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <numbers>
+#include <ranges>
 
 #include "dapple/error.h"
 
@@ -110,6 +112,25 @@ std::string parse_device(std::string_view text) {
         refuse("auto, gpu, cpu, or an index from 'dapple devices'", text);
     }
     return std::string(text);
+}
+
+void parse_outputs(std::string_view text, OutputOptions& outputs) {
+    constexpr std::array<std::string_view, 5> known{"depth", "normal", "albedo", "motion", "ids"};
+    for (const auto part : text | std::views::split(',')) {
+        if (!std::ranges::contains(known, std::string_view(part))) {
+            throw UsageError(fmt::format("expected some of depth, normal, albedo, motion and ids, not '{}'",
+                                         std::string_view(part)));
+        }
+        outputs.add(std::string_view(part));
+    }
+}
+
+ClassRule parse_class(std::string_view text) {
+    const std::size_t equals = text.find('=');
+    if (equals == 0 || equals == std::string_view::npos) {
+        throw UsageError(fmt::format("expected NAME=PATTERN, as in chair=Chair*, not '{}'", text));
+    }
+    return {std::string(text.substr(0, equals)), std::string(text.substr(equals + 1))};
 }
 
 std::pair<std::string, std::string> parse_setting(std::string_view text) {

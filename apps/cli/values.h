@@ -24,6 +24,10 @@ Background parse_background(std::string_view text);
 EnvironmentSource parse_environment(std::string_view text);
 std::string parse_device(std::string_view text);
 
+/// Names between commas, which are added to the options.
+void parse_outputs(std::string_view text, OutputOptions& outputs);
+ClassRule parse_class(std::string_view text);
+
 /// KEY=VALUE, checked against the settings.
 std::pair<std::string, std::string> parse_setting(std::string_view text);
 

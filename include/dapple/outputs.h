@@ -81,4 +81,18 @@ void write_outputs(const std::filesystem::path& picture, const Outputs& outputs)
 /// The files that write_outputs() makes, the picture first.
 std::vector<std::filesystem::path> output_files(const std::filesystem::path& picture, bool has_data);
 
+/// One of the two lists has its pixels.
+struct ImageChannel {
+    std::string name;
+    Size size;
+    std::vector<float> numbers;
+    std::vector<std::uint32_t> whole_numbers;
+};
+
+/// Every channel of an .exr, as it is stored.
+std::vector<ImageChannel> read_channels(const std::filesystem::path& file);
+
+/// The bytes of a .png.
+std::vector<std::uint8_t> png_bytes(const DisplayImage& image);
+
 }  // namespace dapple

@@ -53,7 +53,8 @@ Canvas::~Canvas() {
     vmaDestroyImage(vulkan->allocator, image, allocation);
 }
 
-void change_layout(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to) {
+void change_layout(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to,
+                   const VkImageSubresourceRange& range) {
     const VkImageMemoryBarrier2 change{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
                                        .srcStageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
                                        .srcAccessMask = VK_ACCESS_2_MEMORY_WRITE_BIT,
@@ -62,7 +63,7 @@ void change_layout(VkCommandBuffer commands, VkImage image, VkImageLayout from, 
                                        .oldLayout = from,
                                        .newLayout = to,
                                        .image = image,
-                                       .subresourceRange = all_of_the_image};
+                                       .subresourceRange = range};
     const VkDependencyInfo dependency{
         .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO, .imageMemoryBarrierCount = 1, .pImageMemoryBarriers = &change};
     vkCmdPipelineBarrier2(commands, &dependency);

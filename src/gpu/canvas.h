@@ -35,7 +35,9 @@ struct CanvasStrip {
 void copy_to_canvas(FrameGraph& graph, const Buffer<uint>& pixels, const std::shared_ptr<const Canvas>& canvas);
 
 /// Waits for all earlier commands.
-void change_layout(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to);
+void change_layout(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to,
+                   const VkImageSubresourceRange& range = {VK_IMAGE_ASPECT_COLOR_BIT, 0, VK_REMAINING_MIP_LEVELS, 0,
+                                                           1});
 
 /// Overwrites the whole target, with black where no strip is, and leaves it in TRANSFER_DST_OPTIMAL.
 void paint(VkCommandBuffer commands, std::span<const CanvasStrip> strips, VkImage target, Size size);

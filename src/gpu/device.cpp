@@ -1,14 +1,32 @@
 #include "gpu/device.h"
 
 #include "base/log.h"
+#include "dapple/vulkan.h"
 #include "gpu/vulkan.h"
 
 namespace dapple::gpu {
 
 Vulkan::Vulkan(const DeviceOptions& options)
     : instance(options),
-      physical(choose_device(instance, options.device)),
-      shows_windows(!options.window_extensions.empty()) {
+      physical(options.application ? application_device(*options.application)
+                                   : choose_device(instance, options.device)),
+      shows_windows(!options.application && !options.window_extensions.empty()),
+      owns_device(!options.application) {
+    if (owns_device) {
+        open_device();
+    } else {
+        device = options.application->device;
+        queue = options.application->queue;
+    }
+    const VmaAllocatorCreateInfo allocator_info{.flags = VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT,
+                                                .physicalDevice = physical.handle,
+                                                .device = device,
+                                                .instance = instance.handle(),
+                                                .vulkanApiVersion = VK_API_VERSION_1_3};
+    check(vmaCreateAllocator(&allocator_info, &allocator), "create the memory allocator");
+}
+
+void Vulkan::open_device() {
     const Capabilities& can = physical.capabilities;
     FeatureChain features(can.ray_queries, can.ray_pipelines, can.mesh_shaders);
     for (const auto& [name, wanted] : features.required()) {
@@ -60,18 +78,13 @@ Vulkan::Vulkan(const DeviceOptions& options)
                                   .ppEnabledExtensionNames = extensions.data()};
     check(vkCreateDevice(physical.handle, &info, nullptr, &device), "open the device");
     vkGetDeviceQueue(device, physical.queue_family, 0, &queue);
-
-    const VmaAllocatorCreateInfo allocator_info{.flags = VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT,
-                                                .physicalDevice = physical.handle,
-                                                .device = device,
-                                                .instance = instance.handle(),
-                                                .vulkanApiVersion = VK_API_VERSION_1_3};
-    check(vmaCreateAllocator(&allocator_info, &allocator), "create the memory allocator");
 }
 
 Vulkan::~Vulkan() {
     vmaDestroyAllocator(allocator);
-    vkDestroyDevice(device, nullptr);
+    if (owns_device) {
+        vkDestroyDevice(device, nullptr);
+    }
 }
 
 std::vector<DeviceInfo> list_devices() {

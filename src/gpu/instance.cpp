@@ -3,6 +3,7 @@
 
 #include "base/log.h"
 #include "base/system.h"
+#include "dapple/vulkan.h"
 #include "gpu/vulkan.h"
 
 namespace dapple::gpu {
@@ -34,6 +35,29 @@ std::filesystem::path loader_folder() {
     return module_path(reinterpret_cast<const void*>(&vkCreateInstance)).parent_path();
 }
 
+/// In a wheel or an installed library it is beside this code, and the process may have taken another loader first.
+std::optional<std::filesystem::path> find_lavapipe() {
+    const std::filesystem::path own_folder = module_path(reinterpret_cast<const void*>(&loader_folder)).parent_path();
+    for (const std::filesystem::path& folder : {loader_folder(), own_folder, own_folder / "dapple"}) {
+        if (std::error_code absent; std::filesystem::exists(folder / "libvulkan_lvp.so", absent)) {
+            return folder / "libvulkan_lvp.so";
+        }
+    }
+    return std::nullopt;
+}
+
+/// The loader unloads the drivers with the last instance, and NVIDIA's cannot be loaded more than about 30 times in
+/// one process. So one instance is never destroyed.
+void keep_drivers_loaded(const VkApplicationInfo& application) {
+    [[maybe_unused]] static const auto* const keeper = [&] {
+        const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                        .pApplicationInfo = &application};
+        VkInstance instance = VK_NULL_HANDLE;
+        vkCreateInstance(&info, nullptr, &instance);  // It fails where the system has no driver, and none needs keeping
+        return instance;
+    }();
+}
+
 }  // namespace
 
 void check(VkResult result, std::string_view action) {
@@ -43,6 +67,11 @@ void check(VkResult result, std::string_view action) {
 }
 
 Instance::Instance(const DeviceOptions& options) {
+    if (options.application) {
+        instance = options.application->instance;
+        is_owned = false;
+        return;
+    }
     const bool validation = options.validation;
     const VkApplicationInfo application{
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "Dapple", .apiVersion = VK_API_VERSION_1_3};
@@ -56,9 +85,9 @@ Instance::Instance(const DeviceOptions& options) {
                                                   .mode = VK_DIRECT_DRIVER_LOADING_MODE_INCLUSIVE_LUNARG,
                                                   .driverCount = 1,
                                                   .pDrivers = &driver};
-    if (const auto lavapipe = loader_folder() / "libvulkan_lvp.so"; std::filesystem::exists(lavapipe)) {
+    if (const auto lavapipe = find_lavapipe()) {
         driver.pfnGetInstanceProcAddr =
-            reinterpret_cast<PFN_vkGetInstanceProcAddrLUNARG>(library_function(lavapipe, "vk_icdGetInstanceProcAddr"));
+            reinterpret_cast<PFN_vkGetInstanceProcAddrLUNARG>(library_function(*lavapipe, "vk_icdGetInstanceProcAddr"));
         extensions.push_back(VK_LUNARG_DIRECT_DRIVER_LOADING_EXTENSION_NAME);
         info.pNext = &drivers;
     }
@@ -76,6 +105,7 @@ Instance::Instance(const DeviceOptions& options) {
     info.enabledExtensionCount = static_cast<std::uint32_t>(extensions.size());
     info.ppEnabledExtensionNames = extensions.data();
     check(vkCreateInstance(&info, nullptr, &instance), "start Vulkan");
+    keep_drivers_loaded(application);
 
     if (validation) {
         const VkDebugUtilsMessengerCreateInfoEXT listener{
@@ -95,7 +125,9 @@ Instance::~Instance() {
         reinterpret_cast<PFN_vkDestroyDebugUtilsMessengerEXT>(
             vkGetInstanceProcAddr(instance, "vkDestroyDebugUtilsMessengerEXT"))(instance, messenger, nullptr);
     }
-    vkDestroyInstance(instance, nullptr);
+    if (is_owned) {
+        vkDestroyInstance(instance, nullptr);
+    }
     if (!reports.empty()) {
         log(Severity::warning, reports);
     }

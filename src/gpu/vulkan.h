@@ -50,6 +50,7 @@ private:
                                                   const VkDebugUtilsMessengerCallbackDataEXT* data, void* self);
 
     VkInstance instance = VK_NULL_HANDLE;
+    bool is_owned = true;
     VkDebugUtilsMessengerEXT messenger = VK_NULL_HANDLE;
     std::mutex mutex;
     std::string reports;
@@ -64,6 +65,9 @@ struct FeatureChain {
 
     /// The features without which nothing runs, by name.
     std::vector<std::pair<std::string_view, VkBool32*>> required();
+
+    /// Takes the values of the same structs in an application's chain.
+    void read(const VkDeviceCreateInfo& info);
 
     VkPhysicalDeviceFeatures2 core{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
     VkPhysicalDeviceVulkan12Features v12{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
@@ -80,7 +84,8 @@ struct PhysicalDevice {
     VkPhysicalDevice handle = VK_NULL_HANDLE;
     VkPhysicalDeviceProperties properties{};
     std::uint32_t queue_family = 0;
-    bool has_swapchains = false;  ///< And a queue that can draw into them
+    std::pair<std::uint32_t, std::uint32_t> pci_address;  ///< Domain and bus
+    bool has_swapchains = false;                          ///< And a queue that can draw into them
     DeviceInfo info;
     Capabilities capabilities;
 };
@@ -89,6 +94,9 @@ std::vector<PhysicalDevice> physical_devices(const Instance& instance);
 
 /// By DeviceOptions::device. Throws with the remedy if there is no such device or it cannot be used.
 PhysicalDevice choose_device(const Instance& instance, std::string_view choice);
+
+/// With only the capabilities that the application has turned on. Throws if they are not enough.
+PhysicalDevice application_device(const ApplicationDevice& application);
 
 struct Vulkan {
     explicit Vulkan(const DeviceOptions& options);
@@ -104,9 +112,13 @@ struct Vulkan {
     Instance instance;
     PhysicalDevice physical;
     bool shows_windows;
+    bool owns_device;
     VkDevice device = VK_NULL_HANDLE;
     VkQueue queue = VK_NULL_HANDLE;
     VmaAllocator allocator = nullptr;
+
+private:
+    void open_device();
 };
 
 /// What a pass that records its own commands is given.

@@ -3,6 +3,7 @@
 #include "gpu/list_pass.glsl"
 #include "gpu/pixels.glsl"
 #include "render/gbuffer/passes.h"
+#include "render/step_back.glsl"
 #include "render/view.glsl"
 #include "shading/packing.glsl"
 #include "shading/random.glsl"

@@ -13,21 +13,11 @@ vec2 place_of(Sightline line) {
     return vec2(pixel_of(line)) + 0.5 + pass.view.jitter + stagger_of(pixel_of(line), pass.stagger);
 }
 
-// How far the point has come since the last frame, reversed.
 vec3 step_back(HitSurface surface) {
-    const uint instance = surface.triangle.instance;
-    if (instance < pass.first_moving) {
+    if (surface.triangle.instance < pass.first_moving) {
         return vec3(0.0);
     }
-    GeometryTable geometry = pass.world.geometry;
-    const uvec3 now = geometry.instances.at[instance].streams.positions + surface.triangle.vertices;
-    const uvec3 then = geometry.instances.at[instance].streams.previous_positions + surface.triangle.vertices;
-    IN(vec3) at = geometry.positions;
-    const vec3 point_now = mat3(at.at[now.x], at.at[now.y], at.at[now.z]) * surface.weights;
-    const vec3 bend = mat3(at.at[then.x] - at.at[now.x], at.at[then.y] - at.at[now.y], at.at[then.z] - at.at[now.z]) *
-                      surface.weights;
-    const mat4x3 earlier = pass.previous_transforms.at[instance];
-    return (earlier - geometry.instances.at[instance].world_from_mesh) * vec4(point_now, 1.0) + mat3(earlier) * bend;
+    return step_back(pass.world.geometry, pass.previous_transforms, surface);
 }
 
 // `shift` is the image's own step back, in the picture's axes there. The sky has no `parallax`.

@@ -46,20 +46,19 @@ Picture standalone_picture(FrameGraph& graph, DeviceScene& world, const Frame& f
 
     vec4 tuning(16, 8, 100, 0.25);
     int levels = 3;
-           &tuning.w, &levels);
-           const ScopeEnd plain = graph.without_features();
-           const auto filter = [&](uint variant, int stride) {
-               const Buffer<vec4> filtered = graph.transient<vec4>(frame.size.area());
-               graph.compute("standalone.filter", {shaders::standalone_filter, variant}, frame.size,
-                             StandaloneFilter{read(guided.pixels), read(guided.light), write(filtered),
-                                              to_glm(frame.size), stride, static_cast<float>(budget.samples), tuning});
-               guided.light = filtered;
-           };
-           filter(STANDALONE_MEASURES, 1);
-           for (int level = 0; level < levels; ++level) {
-               filter(level + 1 == levels ? STANDALONE_FINISHES : 0, 1 << level);
-           }
-           return {frame.size, guided.light};
+    const ScopeEnd plain = graph.without_features();
+    const auto filter = [&](uint variant, int stride) {
+        const Buffer<vec4> filtered = graph.transient<vec4>(frame.size.area());
+        graph.compute("standalone.filter", {shaders::standalone_filter, variant}, frame.size,
+                      StandaloneFilter{read(guided.pixels), read(guided.light), write(filtered), to_glm(frame.size),
+                                       stride, static_cast<float>(budget.samples), tuning});
+        guided.light = filtered;
+    };
+    filter(STANDALONE_MEASURES, 1);
+    for (int level = 0; level < levels; ++level) {
+        filter(level + 1 == levels ? STANDALONE_FINISHES : 0, 1 << level);
+    }
+    return {frame.size, guided.light};
 }
 
 }  // namespace dapple
