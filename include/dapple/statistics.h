@@ -15,7 +15,8 @@ struct PassTime {
 };
 
 /// Where a stretch of work ran. A host pass is one that the CPU runs in the device's place, as Embree does.
-enum class Track { device, host_pass, task };
+/// Passes on a GPU's second queue run beside the others.
+enum class Track { device, host_pass, task, second_queue };
 
 struct TimeSpan {
     std::string name;
@@ -52,7 +53,7 @@ struct FrameStatistics {
     bool converging = false;  ///< It was a call of Renderer::converge()
 
     std::vector<PassTime> passes;  ///< In order of first use; passes of one name are summed
-    double milliseconds = 0;       ///< All passes
+    double milliseconds = 0;       ///< All passes but those on the second queue
     std::vector<PassTime> tasks;   ///< On the caller's thread, each without the tasks and passes inside it
     std::vector<TimeSpan> timeline;
 

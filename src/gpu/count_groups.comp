@@ -5,5 +5,6 @@ layout(local_size_x = 1) in;
 PARAMETERS(CountGroups);
 
 void main() {
-    pass.groups.at[0] = groups_for(pass.count.at[0], pass.group_size);
+    const uint count = pass.count.at[0];
+    pass.groups.at[0] = groups_for(count > 0u ? max(count, pass.least) : 0u, pass.group_size);
 }

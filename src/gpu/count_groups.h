@@ -9,6 +9,7 @@ struct CountGroups {
     IN(uint) count;
     OUT(uvec3) groups;
     uint group_size;
+    uint least;
 };
 
 SHARED_FUNCTION uvec3 groups_for(uint count, uint group_size) {

@@ -66,18 +66,28 @@ void Vulkan::open_device() {
     }
 
     const float priority = 1;
-    const VkDeviceQueueCreateInfo queue_info{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                             .queueFamilyIndex = physical.queue_family,
-                                             .queueCount = 1,
-                                             .pQueuePriorities = &priority};
+    families = {physical.queue_family};
+    if (physical.second_family) {
+        families.push_back(*physical.second_family);
+    }
+    std::vector<VkDeviceQueueCreateInfo> queues;
+    for (const std::uint32_t family : families) {
+        queues.push_back({.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                          .queueFamilyIndex = family,
+                          .queueCount = 1,
+                          .pQueuePriorities = &priority});
+    }
     const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                   .pNext = &features.core,
-                                  .queueCreateInfoCount = 1,
-                                  .pQueueCreateInfos = &queue_info,
+                                  .queueCreateInfoCount = static_cast<std::uint32_t>(queues.size()),
+                                  .pQueueCreateInfos = queues.data(),
                                   .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()),
                                   .ppEnabledExtensionNames = extensions.data()};
     check(vkCreateDevice(physical.handle, &info, nullptr, &device), "open the device");
     vkGetDeviceQueue(device, physical.queue_family, 0, &queue);
+    if (physical.second_family) {
+        vkGetDeviceQueue(device, *physical.second_family, 0, &second_queue);
+    }
 }
 
 Vulkan::~Vulkan() {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <ranges>
 
 #include "gpu/frame_graph.h"
 
@@ -10,11 +11,6 @@ namespace {
 
 constexpr std::size_t batches_in_flight = 3;
 constexpr std::size_t parameter_alignment = 256;  // The most that Vulkan may ask of a uniform buffer's offset
-
-bool conflicts(const Use& a, const Use& b) {
-    return (a.access == Access::write || b.access == Access::write) && a.block == b.block && a.begin < b.end &&
-           b.begin < a.end;
-}
 
 /// All resources are buffers or finished images, so one global barrier serves every hazard.
 void barrier(VkCommandBuffer commands, VkPipelineStageFlags2 next_stages = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT) {
@@ -30,33 +26,55 @@ void barrier(VkCommandBuffer commands, VkPipelineStageFlags2 next_stages = VK_PI
 
 }  // namespace
 
-/// One submission, and everything that must live until it has run.
+/// Passes that are submitted together, and everything that must live until they have run.
 struct Executor::Batch {
-    VkCommandPool pool = VK_NULL_HANDLE;
-    VkCommandBuffer commands = VK_NULL_HANDLE;
+    struct CommandPool {
+        VkCommandPool pool = VK_NULL_HANDLE;
+        std::vector<VkCommandBuffer> buffers;
+        std::size_t used = 0;
+    };
+    /// Passes of one name in a row share a timer, since a timestamp would keep them from overlapping.
+    struct Timer {
+        const Pass* pass = nullptr;
+        Track track = Track::device;
+        std::uint32_t start = 0;
+        std::uint32_t end = 0;
+    };
+
+    std::vector<CommandPool> pools;  ///< For each lane
     VkDescriptorSet parameter_set = VK_NULL_HANDLE;
     std::unique_ptr<Block> parameters;
     VkQueryPool timestamps = VK_NULL_HANDLE;
     std::uint32_t timestamp_capacity = 0;
+    std::uint32_t timestamp_count = 0;
+    std::vector<Timer> timers;
     std::vector<Pass> passes;
-    std::uint64_t finished_at = 0;  ///< On the timeline
+    std::uint64_t finished_at = 0;  ///< On the main timeline
     double submitted_at = 0;        ///< On the recorder's clock
 };
 
 Executor::Executor(Vulkan& owner, Pipelines& shared_pipelines, Recorder& times)
-    : vulkan(&owner), pipelines(&shared_pipelines), recorder(&times), batches(batches_in_flight) {
+    : vulkan(&owner),
+      pipelines(&shared_pipelines),
+      recorder(&times),
+      lanes{{owner.queue, owner.physical.queue_family}},
+      batches(batches_in_flight) {
+    if (owner.second_queue != VK_NULL_HANDLE) {
+        lanes.push_back({owner.second_queue, owner.families.back()});
+    }
     const VkSemaphoreTypeCreateInfo type{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
                                          .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
     const VkSemaphoreCreateInfo semaphore{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, .pNext = &type};
-    check(vkCreateSemaphore(owner.device, &semaphore, nullptr, &timeline), "create a semaphore");
-    for (Batch& batch : batches) {
+    for (Lane& lane : lanes) {
+        check(vkCreateSemaphore(owner.device, &semaphore, nullptr, &lane.timeline), "create a semaphore");
         const VkCommandPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
-                                           .queueFamilyIndex = owner.physical.queue_family};
-        check(vkCreateCommandPool(owner.device, &pool, nullptr, &batch.pool), "create a command pool");
-        const VkCommandBufferAllocateInfo buffer{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-                                                 .commandPool = batch.pool,
-                                                 .commandBufferCount = 1};
-        check(vkAllocateCommandBuffers(owner.device, &buffer, &batch.commands), "create a command buffer");
+                                           .queueFamilyIndex = lane.family};
+        for (Batch& batch : batches) {
+            check(vkCreateCommandPool(owner.device, &pool, nullptr, &batch.pools.emplace_back().pool),
+                  "create a command pool");
+        }
+    }
+    for (Batch& batch : batches) {
         batch.parameter_set = pipelines->allocate_parameter_set();
     }
 }
@@ -65,9 +83,13 @@ Executor::~Executor() {
     vkDeviceWaitIdle(vulkan->device);
     for (const Batch& batch : batches) {
         vkDestroyQueryPool(vulkan->device, batch.timestamps, nullptr);
-        vkDestroyCommandPool(vulkan->device, batch.pool, nullptr);
+        for (const Batch::CommandPool& commands : batch.pools) {
+            vkDestroyCommandPool(vulkan->device, commands.pool, nullptr);
+        }
     }
-    vkDestroySemaphore(vulkan->device, timeline, nullptr);
+    for (const Lane& lane : lanes) {
+        vkDestroySemaphore(vulkan->device, lane.timeline, nullptr);
+    }
 }
 
 void Executor::run(std::vector<Pass> passes, bool strict) {
@@ -96,7 +118,7 @@ void Executor::wait() {
 
 void Executor::poll() {
     std::uint64_t reached = 0;
-    check(vkGetSemaphoreCounterValue(vulkan->device, timeline, &reached), "ask the device how far it is");
+    check(vkGetSemaphoreCounterValue(vulkan->device, lanes.front().timeline, &reached), "ask the device how far it is");
     for (std::size_t age = 0; age < batches.size(); ++age) {
         if (Batch& batch = batches[(submitted + age) % batches.size()]; batch.finished_at <= reached) {
             retire(batch);
@@ -119,9 +141,9 @@ void Executor::reserve(Batch& batch, std::span<const Pass> passes) {
                                          .pBufferInfo = &buffer};
         vkUpdateDescriptorSets(vulkan->device, 1, &entry, 0, nullptr);
     }
-    if (batch.timestamp_capacity <= passes.size()) {
+    if (batch.timestamp_capacity <= 2 * passes.size()) {
         vkDestroyQueryPool(vulkan->device, std::exchange(batch.timestamps, VK_NULL_HANDLE), nullptr);
-        batch.timestamp_capacity = std::bit_ceil(static_cast<std::uint32_t>(passes.size() + 1));
+        batch.timestamp_capacity = std::bit_ceil(static_cast<std::uint32_t>((2 * passes.size()) + 1));
         const VkQueryPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                          .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                          .queryCount = batch.timestamp_capacity};
@@ -129,54 +151,99 @@ void Executor::reserve(Batch& batch, std::span<const Pass> passes) {
     }
 }
 
-void Executor::submit(std::span<Pass> passes, bool strict) {
-    Batch& batch = batches[submitted % batches.size()];
-    retire(batch);
-    reserve(batch, passes);
-    check(vkResetCommandPool(vulkan->device, batch.pool, 0), "reset a command pool");
+VkCommandBuffer Executor::begin_commands(Batch& batch, bool aside) {
+    Batch::CommandPool& pool = batch.pools[aside ? 1 : 0];
+    if (pool.used == 0) {
+        check(vkResetCommandPool(vulkan->device, pool.pool, 0), "reset a command pool");
+    }
+    if (pool.used == pool.buffers.size()) {
+        const VkCommandBufferAllocateInfo info{
+            .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool.pool, .commandBufferCount = 1};
+        check(vkAllocateCommandBuffers(vulkan->device, &info, &pool.buffers.emplace_back()), "create a command buffer");
+    }
     const VkCommandBufferBeginInfo begin{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                          .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    check(vkBeginCommandBuffer(batch.commands, &begin), "record commands");
+    check(vkBeginCommandBuffer(pool.buffers[pool.used], &begin), "record commands");
+    return pool.buffers[pool.used++];
+}
 
-    std::uint32_t timestamp = 0;
-    const auto mark_time = [&] {
-        vkCmdWriteTimestamp2(batch.commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, batch.timestamps, timestamp++);
+void Executor::start(VkCommandBuffer commands, const Stretch& stretch) {
+    barrier(commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_2_HOST_BIT);
+    check(vkEndCommandBuffer(commands), "record commands");
+    const auto point_on = [](const Lane& lane, std::uint64_t value) {
+        return VkSemaphoreSubmitInfo{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
+                                     .semaphore = lane.timeline,
+                                     .value = value,
+                                     .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT};
     };
-    vkCmdResetQueryPool(batch.commands, batch.timestamps, 0, static_cast<std::uint32_t>(passes.size() + 1));
-    mark_time();
-
-    Commands commands{
-        .buffer = batch.commands, .layout = pipelines->layout, .sets = {pipelines->image_set, batch.parameter_set}};
-    std::vector<Use> since_barrier;
-    for (const Pass& pass : passes) {
-        if (strict || std::ranges::find_first_of(pass.uses, since_barrier, conflicts) != pass.uses.end()) {
-            barrier(batch.commands);
-            since_barrier.clear();
-        }
-        since_barrier.insert(since_barrier.end(), pass.uses.begin(), pass.uses.end());
-        std::ranges::copy(pass.parameters, batch.parameters->host + commands.parameter_offset);
-        pass.commands(commands);
-        commands.parameter_offset += static_cast<std::uint32_t>(round_up(pass.parameters.size(), parameter_alignment));
-        mark_time();
-    }
-    barrier(batch.commands, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_2_HOST_BIT);
-    check(vkEndCommandBuffer(batch.commands), "record commands");
-
+    Lane& own = stretch.aside ? lanes.back() : lanes.front();
+    const Lane& other = stretch.aside ? lanes.front() : lanes.back();
+    const VkSemaphoreSubmitInfo after = point_on(other, other.stretches);
+    const VkSemaphoreSubmitInfo signal = point_on(own, own.stretches + 1);
     const VkCommandBufferSubmitInfo buffer{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO,
-                                           .commandBuffer = batch.commands};
-    const VkSemaphoreSubmitInfo signal{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
-                                       .semaphore = timeline,
-                                       .value = submitted + 1,
-                                       .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT};
+                                           .commandBuffer = commands};
     const VkSubmitInfo2 info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2,
+                             .waitSemaphoreInfoCount = stretch.waits ? 1U : 0U,
+                             .pWaitSemaphoreInfos = &after,
                              .commandBufferInfoCount = 1,
                              .pCommandBufferInfos = &buffer,
                              .signalSemaphoreInfoCount = 1,
                              .pSignalSemaphoreInfos = &signal};
-    batch.submitted_at = recorder->now();
-    check(vkQueueSubmit2(vulkan->queue, 1, &info, VK_NULL_HANDLE), "start work on the device");
-    batch.finished_at = ++submitted;
-    batch.passes.assign(std::make_move_iterator(passes.begin()), std::make_move_iterator(passes.end()));
+    check(vkQueueSubmit2(own.queue, 1, &info, VK_NULL_HANDLE), "start work on the device");
+    ++own.stretches;
+}
+
+void Executor::submit(std::span<Pass> passes, bool strict) {
+    Batch& batch = batches[submitted % batches.size()];
+    retire(batch);
+    reserve(batch, passes);
+    std::vector<Pass> kept(std::make_move_iterator(passes.begin()), std::make_move_iterator(passes.end()));
+    std::ranges::for_each(batch.pools, [](Batch::CommandPool& pool) { pool.used = 0; });
+    batch.timers.clear();
+    batch.timestamp_count = 0;
+
+    Commands commands{.layout = pipelines->layout, .sets = {pipelines->image_set, batch.parameter_set}};
+    const auto mark_time = [&] {
+        vkCmdWriteTimestamp2(commands.buffer, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, batch.timestamps,
+                             batch.timestamp_count);
+        return batch.timestamp_count++;
+    };
+    const auto is_timed_together = [](const Pass& a, const Pass& b) { return a.name == b.name && a.frame == b.frame; };
+    std::uint32_t main_time = 0;  // A wait for the second queue counts for the passes that waited
+    for (const Stretch& stretch : stretches_of(kept, lanes.size() > 1 && !strict)) {
+        commands.buffer = begin_commands(batch, stretch.aside);
+        const bool is_first = batch.timestamp_count == 0;
+        if (is_first) {
+            vkCmdResetQueryPool(commands.buffer, batch.timestamps, 0,
+                                static_cast<std::uint32_t>((2 * kept.size()) + 1));
+        }
+        std::uint32_t time = is_first || stretch.aside ? mark_time() : main_time;
+        std::vector<Use> since_barrier;
+        for (const auto& run : stretch.passes | std::views::chunk_by(is_timed_together)) {
+            if (!strict) {
+                gather_independent(run);
+            }
+            for (const Pass& pass : run) {
+                if (strict || pass.conflicts_with(since_barrier)) {
+                    barrier(commands.buffer);
+                    since_barrier.clear();
+                }
+                since_barrier.append_range(pass.uses);
+                std::ranges::copy(pass.parameters, batch.parameters->host + commands.parameter_offset);
+                pass.commands(commands);
+                commands.parameter_offset +=
+                    static_cast<std::uint32_t>(round_up(pass.parameters.size(), parameter_alignment));
+            }
+            const std::uint32_t begun = std::exchange(time, mark_time());
+            batch.timers.push_back({&run.front(), stretch.aside ? Track::second_queue : Track::device, begun, time});
+        }
+        main_time = stretch.aside ? main_time : time;
+        batch.submitted_at = is_first ? recorder->now() : batch.submitted_at;
+        start(commands.buffer, stretch);
+    }
+    ++submitted;
+    batch.finished_at = lanes.front().stretches;
+    batch.passes = std::move(kept);
 }
 
 void Executor::retire(Batch& batch) {
@@ -185,7 +252,7 @@ void Executor::retire(Batch& batch) {
     }
     const VkSemaphoreWaitInfo until{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
                                     .semaphoreCount = 1,
-                                    .pSemaphores = &timeline,
+                                    .pSemaphores = &lanes.front().timeline,
                                     .pValues = &batch.finished_at};
     recorder->begin_task();
     const VkResult result = vkWaitSemaphores(vulkan->device, &until, UINT64_MAX);
@@ -200,7 +267,7 @@ void Executor::retire(Batch& batch) {
 }
 
 void Executor::report_times(const Batch& batch) {
-    std::vector<std::uint64_t> ticks(batch.passes.size() + 1);
+    std::vector<std::uint64_t> ticks(batch.timestamp_count);
     check(vkGetQueryPoolResults(vulkan->device, batch.timestamps, 0, static_cast<std::uint32_t>(ticks.size()),
                                 std::span(ticks).size_bytes(), ticks.data(), sizeof(std::uint64_t),
                                 VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
@@ -211,10 +278,10 @@ void Executor::report_times(const Batch& batch) {
     // A batch starts after it is submitted and ends before now, which keeps the two clocks in step.
     clock_offset = std::min(std::max(clock_offset, batch.submitted_at - milliseconds(ticks.front())),
                             recorder->now() - milliseconds(ticks.back()));
-    for (std::size_t index = 0; index < batch.passes.size(); ++index) {
-        if (const Pass& pass = batch.passes[index]; !pass.name.empty()) {
-            recorder->add_pass(pass.frame, pass.name, Track::device, milliseconds(ticks[index]) + clock_offset,
-                               milliseconds(std::max(ticks[index + 1], ticks[index]) - ticks[index]));
+    for (const auto& [pass, track, start, end] : batch.timers) {
+        if (!pass->name.empty()) {
+            recorder->add_pass(pass->frame, pass->name, track, milliseconds(ticks[start]) + clock_offset,
+                               milliseconds(std::max(ticks[end], ticks[start]) - ticks[start]));
         }
     }
 }

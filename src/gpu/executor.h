@@ -1,33 +1,14 @@
 #pragma once
 
-#include <functional>
 #include <limits>
 #include <memory>
 #include <vector>
 
-#include "gpu/memory.h"
 #include "gpu/pipelines.h"
 #include "gpu/recorder.h"
+#include "gpu/schedule.h"
 
 namespace dapple::gpu {
-
-struct Use {
-    std::shared_ptr<Block> block;
-    std::uint64_t begin = 0;
-    std::uint64_t end = 0;
-    Access access = Access::read;
-};
-
-/// Has either commands or host work.
-struct Pass {
-    std::string_view name;
-    std::vector<Use> uses;
-    std::vector<std::byte> parameters;
-    std::function<void(const Commands&)> commands;
-    std::function<void()> host_work;
-    std::function<void()> finished;  ///< Called some time after the commands have run
-    std::uint64_t frame = 0;         ///< That it is timed for, or 0
-};
 
 /// Turns passes into command buffers with the barriers that they need, runs them, and times them.
 class Executor {
@@ -46,7 +27,17 @@ public:
 private:
     struct Batch;
 
+    /// A queue, and the count of the stretches that it has been given and has finished.
+    struct Lane {
+        VkQueue queue = VK_NULL_HANDLE;
+        std::uint32_t family = 0;
+        VkSemaphore timeline = VK_NULL_HANDLE;
+        std::uint64_t stretches = 0;
+    };
+
     void submit(std::span<Pass> passes, bool strict);
+    VkCommandBuffer begin_commands(Batch& batch, bool aside);
+    void start(VkCommandBuffer commands, const Stretch& stretch);
     void reserve(Batch& batch, std::span<const Pass> passes);
     void retire(Batch& batch);
     void report_times(const Batch& batch);
@@ -55,7 +46,7 @@ private:
     Pipelines* pipelines;
     Recorder* recorder;
     double clock_offset = -std::numeric_limits<double>::infinity();  ///< From the device's clock to the recorder's
-    VkSemaphore timeline = VK_NULL_HANDLE;
+    std::vector<Lane> lanes;                                         ///< The main queue, and the second if there is one
     std::uint64_t submitted = 0;
     std::vector<Batch> batches;
 };

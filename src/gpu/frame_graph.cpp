@@ -49,6 +49,11 @@ ScopeEnd FrameGraph::without_features() {
     return ScopeEnd([this, features = std::exchange(state->features, 0)] { state->features = features; });
 }
 
+ScopeEnd FrameGraph::aside() {
+    const bool has_queue = state->device->vulkan().second_queue != VK_NULL_HANDLE;
+    return ScopeEnd([this, earlier = std::exchange(state->aside, has_queue)] { state->aside = earlier; });
+}
+
 void FrameGraph::keep_transients() {
     state->keeps_transients = true;
 }
@@ -61,7 +66,8 @@ std::shared_ptr<const Range> FrameGraph::allocate(std::uint64_t bytes, bool tran
     if (is_rehearsing()) {
         return std::make_shared<const Range>(range_of(*this, state->stand_in, 0, 0));
     }
-    auto range = transient ? state->transients.allocate(*this, state->ledger, bytes)
+    TransientPool& pool = state->aside ? state->transients_aside : state->transients;
+    auto range = transient ? pool.allocate(*this, state->ledger, bytes)
                            : std::make_shared<const Range>(range_of(*this, state->new_block(bytes), 0, bytes));
     if (state->strict) {
         fill_range(*range, not_a_number);
@@ -150,6 +156,29 @@ void FrameGraph::dispatch(std::string_view name, Program program, uvec3 groups, 
             vkCmdDispatch(commands.buffer, groups.x, groups.y, groups.z);
         },
         parameters);
+    state->make_last_movable();
+}
+
+Buffer<uvec3> FrameGraph::groups_of(std::string_view name, const Threads& threads) {
+    const Range& range = *threads.counter.range;
+    const auto known = std::ranges::find_if(state->group_counts, [&](const State::GroupCount& count) {
+        return count.counter.block == range.block && count.counter.begin == range.offset &&
+               count.group_size == threads.group_size && count.least == threads.least;
+    });
+    if (known != state->group_counts.end()) {
+        return known->groups;
+    }
+    std::vector<Use> waiting = std::exchange(state->declared, {});
+    Buffer<uvec3> groups = transient<uvec3>(1);
+    const ScopeEnd plain = without_features();
+    dispatch(name, shaders::count_groups, uvec3(1),
+             bytes_of(CountGroups{read(threads.counter), write(groups), threads.group_size, threads.least}));
+    state->declared = std::move(waiting);
+    if (!is_rehearsing()) {
+        state->group_counts.push_back(
+            {{range.block, range.offset, range.offset + sizeof(uint)}, threads.group_size, threads.least, groups});
+    }
+    return groups;
 }
 
 void FrameGraph::dispatch_list(std::string_view name, Program program, const Threads& threads,
@@ -158,15 +187,7 @@ void FrameGraph::dispatch_list(std::string_view name, Program program, const Thr
         dispatch(name, program, groups_for(static_cast<uint>(threads.count), threads.group_size), parameters);
         return;
     }
-    std::vector<Use> waiting = std::exchange(state->declared, {});
-    const Buffer<uvec3> groups = transient<uvec3>(1);
-    {
-        const ScopeEnd plain = without_features();
-        dispatch(name, shaders::count_groups, uvec3(1),
-                 bytes_of(CountGroups{read(threads.counter), write(groups), threads.group_size}));
-    }
-    state->declared = std::move(waiting);
-
+    const Buffer<uvec3> groups = groups_of(name, threads);
     declare(*groups.range, Access::read);
     const VkPipeline* pipeline = state->pipelines.request({program.shader, state->features, program.variant});
     record(
@@ -177,6 +198,7 @@ void FrameGraph::dispatch_list(std::string_view name, Program program, const Thr
             vkCmdDispatchIndirect(commands.buffer, buffer, offset);
         },
         parameters);
+    state->make_last_movable();
 }
 
 void FrameGraph::prepare(Program program) {
@@ -204,6 +226,7 @@ void FrameGraph::submit() {
         return;
     }
     std::vector<Pass> passes = std::exchange(state->passes, {});
+    state->group_counts.clear();
     if (state->pipelines.lacks_any()) {
         const ScopeEnd timed = time_task("build pipelines");
         state->recorder.note_pipeline_build();
@@ -224,6 +247,7 @@ void FrameGraph::abandon() {
     vkDeviceWaitIdle(state->device->vulkan().device);
     state->declared.clear();
     state->passes.clear();
+    state->group_counts.clear();
 }
 
 bool FrameGraph::rehearse(const std::function<void()>& work) {

@@ -27,6 +27,7 @@ struct Threads {
     std::size_t count = 0;
     Buffer<uint> counter;
     uint group_size = GROUP_SIZE;
+    uint least = 0;  ///< A counter above 0 starts at least this many
 };
 
 /// The length of a list with an entry for each thread of a pass over pixels, whole tiles included.
@@ -67,6 +68,10 @@ public:
 
     /// For passes that do not depend on them, until the end of the scope: one pipeline then serves every scene.
     ScopeEnd without_features();
+
+    /// Passes that are added until the end of the scope run on the device's second queue, if it has one, beside the
+    /// later passes that do not depend on them. They cannot draw.
+    ScopeEnd aside();
 
     /// A barrier after every pass, and new memory filled with NaN. A correct frame gives the identical picture.
     void set_strict(bool strict);
@@ -215,6 +220,7 @@ private:
     void download_range(const Range& range, std::span<std::byte> bytes);
     void download_range_later(const Range& range, std::function<void(const std::byte*)> receive);
     void dispatch(std::string_view name, Program program, uvec3 groups, std::span<const std::byte> parameters);
+    Buffer<uvec3> groups_of(std::string_view name, const Threads& threads);
     void dispatch_list(std::string_view name, Program program, const Threads& threads,
                        std::span<const std::byte> parameters);
 

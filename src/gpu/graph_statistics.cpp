@@ -14,6 +14,7 @@ void FrameGraph::begin_frame() {
     state->recorder.begin_frame();
     state->tallies = {};
     state->tally_names.clear();
+    state->transients_aside.trim(state->keeps_transients);
     state->transients.trim(std::exchange(state->keeps_transients, false));
 }
 

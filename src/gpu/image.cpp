@@ -58,14 +58,15 @@ SampledImage::SampledImage(FrameGraph& graph, Size size, TexelFormat format, boo
                            std::span<const std::span<const std::uint8_t>> levels)
     : owner(&graph), handles(std::make_shared<Handles>(graph.device().vulkan(), graph.pipelines())) {
     Vulkan& vulkan = *handles->vulkan;
-    const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-                                 .imageType = VK_IMAGE_TYPE_2D,
-                                 .format = format_of(format, srgb),
-                                 .extent = {size.width, size.height, 1},
-                                 .mipLevels = static_cast<uint>(levels.size()),
-                                 .arrayLayers = 1,
-                                 .samples = VK_SAMPLE_COUNT_1_BIT,
-                                 .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
+    const auto info =
+        vulkan.shared(VkImageCreateInfo{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                                        .imageType = VK_IMAGE_TYPE_2D,
+                                        .format = format_of(format, srgb),
+                                        .extent = {size.width, size.height, 1},
+                                        .mipLevels = static_cast<uint>(levels.size()),
+                                        .arrayLayers = 1,
+                                        .samples = VK_SAMPLE_COUNT_1_BIT,
+                                        .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT});
     const VmaAllocationCreateInfo request{.usage = VMA_MEMORY_USAGE_AUTO_PREFER_DEVICE};
     check(vmaCreateImage(vulkan.allocator, &info, &request, &handles->image, &handles->allocation, nullptr),
           "allocate a texture");

@@ -58,8 +58,8 @@ Block::Block(Vulkan& owner, std::uint64_t bytes, Placement placement) : vulkan(&
     if (can.ray_pipelines) {
         usage |= VK_BUFFER_USAGE_SHADER_BINDING_TABLE_BIT_KHR;
     }
-    const VkBufferCreateInfo info{
-        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = std::max(bytes, alignment), .usage = usage};
+    const auto info = owner.shared(VkBufferCreateInfo{
+        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = std::max(bytes, alignment), .usage = usage});
     VmaAllocationCreateInfo request{.usage = VMA_MEMORY_USAGE_AUTO_PREFER_DEVICE};
     if (placement != Placement::device || can.host_memory) {
         request = {.flags = VMA_ALLOCATION_CREATE_MAPPED_BIT,

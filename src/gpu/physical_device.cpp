@@ -137,6 +137,12 @@ PhysicalDevice examine(VkPhysicalDevice handle, const VkDeviceCreateInfo* enable
         return (entry.queueFlags & VK_QUEUE_COMPUTE_BIT) != 0 && entry.timestampValidBits > 0;
     });
     device.queue_family = static_cast<std::uint32_t>(family - families.begin());
+    for (std::uint32_t index = device.queue_family + 1; index < families.size() && !device.second_family; ++index) {
+        const VkQueueFlags kinds = families[index].queueFlags & (VK_QUEUE_COMPUTE_BIT | VK_QUEUE_GRAPHICS_BIT);
+        if (kinds == VK_QUEUE_COMPUTE_BIT && families[index].timestampValidBits > 0) {
+            device.second_family = index;
+        }
+    }
     if (family == families.end()) {
         device.info.missing = "it has no compute queue with timestamps";
     } else if ((family->queueFlags & VK_QUEUE_GRAPHICS_BIT) == 0) {
@@ -217,6 +223,7 @@ std::vector<std::pair<std::string_view, VkBool32*>> FeatureChain::required() {
             {"descriptorBindingSampledImageUpdateAfterBind", &v12.descriptorBindingSampledImageUpdateAfterBind},
             {"shaderSampledImageArrayNonUniformIndexing", &v12.shaderSampledImageArrayNonUniformIndexing},
             {"synchronization2", &v13.synchronization2},
+            {"shaderIntegerDotProduct", &v13.shaderIntegerDotProduct},
             {"maintenance4", &v13.maintenance4}};
 }
 

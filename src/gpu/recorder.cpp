@@ -19,7 +19,7 @@ Entry& entry_named(std::vector<Entry>& entries, std::string_view name) {
 void Recorder::Record::add(const Span& span, double own_milliseconds) {
     const bool is_task = span.track == Track::task;
     entry_named(is_task ? statistics.tasks : statistics.passes, span.name).milliseconds += own_milliseconds;
-    statistics.milliseconds += is_task ? 0 : own_milliseconds;
+    statistics.milliseconds += is_task || span.track == Track::second_queue ? 0 : own_milliseconds;
     if (spans.size() < most_spans) {
         spans.push_back(span);
     }

@@ -84,6 +84,7 @@ struct PhysicalDevice {
     VkPhysicalDevice handle = VK_NULL_HANDLE;
     VkPhysicalDeviceProperties properties{};
     std::uint32_t queue_family = 0;
+    std::optional<std::uint32_t> second_family;           ///< For compute alone, which runs beside the first
     std::pair<std::uint32_t, std::uint32_t> pci_address;  ///< Domain and bus
     bool has_swapchains = false;                          ///< And a queue that can draw into them
     DeviceInfo info;
@@ -109,12 +110,25 @@ struct Vulkan {
         return reinterpret_cast<Function>(vkGetDeviceProcAddr(device, name));
     }
 
+    /// A buffer or image that both queues may use.
+    template <typename Info>
+    Info shared(Info info) const {
+        if (families.size() > 1) {
+            info.sharingMode = VK_SHARING_MODE_CONCURRENT;
+            info.queueFamilyIndexCount = static_cast<std::uint32_t>(families.size());
+            info.pQueueFamilyIndices = families.data();
+        }
+        return info;
+    }
+
     Instance instance;
     PhysicalDevice physical;
     bool shows_windows;
     bool owns_device;
     VkDevice device = VK_NULL_HANDLE;
     VkQueue queue = VK_NULL_HANDLE;
+    VkQueue second_queue = VK_NULL_HANDLE;  ///< If there is one
+    std::vector<std::uint32_t> families;    ///< Of those two
     VmaAllocator allocator = nullptr;
 
 private:

@@ -30,7 +30,7 @@ TEST_F(Statistics, EveryFrameIsReportedOnceWithTimesThatAddUp) {
     EXPECT_GT(entry_named(last.tasks, "list passes").milliseconds, 0);
     double sum = 0;
     for (const TimeSpan& span : last.timeline) {
-        sum += span.track == Track::task ? 0 : span.milliseconds;
+        sum += span.track == Track::task || span.track == Track::second_queue ? 0 : span.milliseconds;
         EXPECT_GE(span.start, frames[1].timeline.front().start) << span.name;
     }
     EXPECT_GT(sum, 0);
