@@ -16,6 +16,8 @@ namespace {
 constexpr uint stack_step = 32;     // Stacks grow by this much, since each size needs pipelines of its own
 constexpr uint stack_reserve = 12;  // For a top level to deepen by, as its objects move
 
+constexpr uint threads_to_fill_a_gpu = 1U << 16U;
+
 /// Nodes to refit, by depth.
 using Schedule = std::vector<std::vector<uint>>;
 
@@ -82,8 +84,10 @@ public:
             }
         }
         const uint stack_size = round_up(MOST_ROOTS + top_level_stack + 1 + shape_stack, stack_step);
+        Threads threads = request.threads();
+        threads.least = graph.device().capabilities().host_memory ? 0 : threads_to_fill_a_gpu;
         graph.compute(request.name, {shaders::compute_traverse, request.variant | (stack_size << STACK_SIZE_SHIFT)},
-                      request.threads(), pass);
+                      threads, pass);
     }
 
 private:

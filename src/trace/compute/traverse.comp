@@ -7,6 +7,8 @@ PARAMETERS(Traverse);
 
 #include "trace/questions.glsl"
 
+#include "trace/compute/nearest.glsl"
+
 const uint STACK_SIZE = (VARIANT >> STACK_SIZE_SHIFT) + 1u;
 const float MISSED = 3e38;
 const float FURTHEST = 1e30;      // Keeps every entry distance below MISSED
@@ -99,10 +101,8 @@ void visit_node() {
     }
 }
 
-// Of two triangles at one distance the lower source wins, so the answer does not depend on how the tree was built.
 bool is_closer(float distance, uint source) {
-    return distance > 0.0 &&
-           (distance < met.distance || (QUESTION != FIND_ANY && distance == met.distance && source < met.source));
+    return distance > 0.0 && (QUESTION == FIND_ANY ? distance < met.distance : comes_before(distance, source, met));
 }
 
 void visit_leaf(uint ray_flags, Passed passed) {
@@ -119,7 +119,8 @@ void visit_leaf(uint ray_flags, Passed passed) {
             !is_skipped(ray_flags, at.front, word) &&
             counts(pass.job.world, Candidate(source, first_instance, at.weights), at.front, at.distance, ray_flags,
                    QUESTION == WALK_THROUGH, passed)) {
-            met = Met(source, first_instance, QUESTION == FIND_ANY ? met.distance : at.distance, at.front);
+            const Met found = Met(source, first_instance, QUESTION == FIND_ANY ? met.distance : at.distance, at.front);
+            met = QUESTION == WALK_THROUGH ? keep(found, met) : found;
         }
     } while ((word & LAST_IN_LEAF) == 0u);
     link = QUESTION == FIND_ANY && met.source != ABSENT ? LINK_END : pop();
@@ -145,7 +146,7 @@ void enter_or_leave_object(uint index, uint ray_flags) {
     first_instance = object.first_instance;
 }
 
-Met find(uint index, Ray ray, Passed passed) {
+void search(uint index, Ray ray, Passed passed) {
     met = Met(ABSENT, 0u, min(ray.reach, FURTHEST), false);
     first_instance = 0u;
     aim(ray.origin, ray.direction);
@@ -170,12 +171,29 @@ Met find(uint index, Ray ray, Passed passed) {
             enter_or_leave_object(index, ray.flags);
         }
     }
-    return met;
+}
+
+Met find(uint index, Ray ray, Passed passed) {
+    const Met next = QUESTION == WALK_THROUGH ? take_kept(passed) : NOTHING_MET;
+    if (next.source != ABSENT || kept_all) {
+        return next;
+    }
+    kept_count = kept_taken = 0u;
+    search(index, ray, passed);
+    kept_all = kept_count < MOST_KEPT;
+    return QUESTION == WALK_THROUGH ? take_kept(passed) : met;
 }
 
 void main() {
-    answer(thread_index());
-    if ((VARIANT & COUNT_STEPS) != 0u && thread_index() < ray_count()) {
-        pass.job.answers.at[thread_index()] = steps;
+    // The rays of a subgroup wait for each other at every step, so a short queue leaves lanes empty.
+    const uint threads = gl_NumWorkGroups.x * gl_NumWorkGroups.y * GROUP_SIZE;
+    const uint spread = uint(clamp(findMSB(threads / max(ray_count(), 1u)), 0, 5));
+    const uint index = thread_index() >> spread;
+    if (index << spread != thread_index()) {
+        return;
+    }
+    answer(index);
+    if ((VARIANT & COUNT_STEPS) != 0u && index < ray_count()) {
+        pass.job.answers.at[index] = steps;
     }
 }
