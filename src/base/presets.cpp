@@ -20,7 +20,7 @@ const std::vector<Preset>& presets() {
         {"balanced", {}},
         {"quality",
          {"gi.rays=2", "gi.probes.resolution=32", "gi.probes.budget=16384", "lights.candidates=4",
-          "reflections.max_roughness=0.7", "reflections.bounces=16"}},
+          "reflections.max_roughness=0.7", "reflections.bounces=16", "shading_rate.variable=false"}},
         {"low-memory", {"scale=0.67", "gi.resolution=half", "gi.probes.budget=2048", "textures.budget=512"}},
     };
     return table;

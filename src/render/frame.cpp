@@ -171,6 +171,7 @@ Picture RealtimeFrame::render(FrameGraph& graph, DeviceScene& world, const Coars
                               const Settings& asked, bool changed, const Buffer<float>& exposure) {
     const Settings settings = for_view(forced(asked));
     const Context frame = begin(graph, world, request, settings, changed);
+    probes.follow(coarse.context(frame));
     const GBuffer gbuffer = render_gbuffer(frame, screen.guides, is_transparent(request));
     Lighting lighting;
     Buffer<uvec2> color;

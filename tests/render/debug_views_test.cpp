@@ -129,6 +129,8 @@ TEST_F(DebugViews, FlatLightIsShadedAtALowerRate) {
     settings.variable_rate = false;
     EXPECT_EQ(share_of(shown(ViewKind::shading_rate, 4), full), 1);
     settings.variable_rate = true;
+    settings.rate_least_pixels = 0;
+    settings.target_milliseconds = 100000;
     settings.rate_tolerance = 255;
     EXPECT_GT(share_of(shown(ViewKind::shading_rate, 4), shared), 0.6);
 }

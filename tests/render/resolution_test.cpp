@@ -127,7 +127,10 @@ TEST_F(Rates, FlatTilesGetFewerRaysAndTheSameLight) {
     renderer().count_rays(true);
     const float at_full_rate = block_error(settle(24), truth);
     EXPECT_EQ(rays_of("bounce.trace"), size.area());
-    settings.variable_rate = true;
+    settings.rate_least_pixels = 0;
+    settle(4);
+    EXPECT_EQ(rays_of("bounce.trace"), size.area()) << "in a still";
+    settings.target_milliseconds = 100000;
     EXPECT_LT(block_error(settle(24), truth), at_full_rate + 0.01F);
     EXPECT_LT(rays_of("bounce.trace"), size.area() * 8 / 10);
     EXPECT_GT(rays_of("bounce.trace"), size.area() / 4);

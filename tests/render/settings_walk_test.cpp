@@ -95,7 +95,7 @@ TEST_F(SettingsWalk, EverySettingMayGoToItsExtremesBetweenFramesWithoutGrowthInM
     everything.scale = 0.7F;
     everything.depth_of_field = 1;
     everything.bloom = 0.1F;
-    everything.variable_rate = true;
+    everything.rate_least_pixels = 0;
     everything.frame_generation = true;
     everything.target_milliseconds = 1000;
     everything.march_steps = 4;

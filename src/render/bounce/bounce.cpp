@@ -48,12 +48,12 @@ BounceLight bounce_light(const Context& frame, const GBuffer& gbuffer, const Sou
         light.links = chain_links(frame, gbuffer, sources, queue, hits, marched, gathered);
         return light;
     };
-    probes.fit(frame, queue, hits, is_first);
     if (is_first) {
+        probes.fit(frame, queue, hits, true);
         resolve();  // Only to ask for the probes that this view needs
         probes.warm_up(frame);
     }
-    probes.update(frame);
+    probes.fit(frame, queue, hits, false);
     return resolve();
 }
 

@@ -13,7 +13,7 @@ struct BounceLight {
     Buffer<uint> links;  ///< By chain_links()
 };
 
-/// Diffuse rays: across the screen, on through the world, and into the probes, which this also fits and updates.
+/// Diffuse rays: across the screen, on through the world, and into the probes, which this also fits.
 /// `earlier_light` is the last frame's diffuse result, found through the ancestors; `added` is added to this
 /// frame's. Either may be empty.
 BounceLight bounce_light(const Context& frame, const GBuffer& gbuffer, const Sources& sources,

@@ -32,7 +32,7 @@ void main() {
         for (uint number = 0u; number < rays; ++number) {
             const uint ray = slot * rays + number;
             const vec3 radiance = radiance_along(ray, own_light) / float(rays);
-            if (!HAS(SPECULAR | DIFFUSE_TRANSMISSION)) {
+            if (!HAS(DIFFUSE_TRANSMISSION) && (!HAS(SPECULAR) || is_glossy(surface.bsdf, pass.glossy_roughness))) {
                 diffuse += radiance;
                 continue;
             }

@@ -1,6 +1,7 @@
 // Which link of the chain answered the first diffuse ray that each pixel uses.
 #include "gpu/list_pass.glsl"
 #include "render/debug/passes.h"
+#include "render/gather/gather.glsl"
 
 PARAMETERS(DebugLinks);
 
@@ -16,7 +17,7 @@ uint link_of(uint ray) {
     if (hit.probe == ABSENT) {
         return hit.indirect.x == LIT_BY_SCREEN ? CHAIN_SCREEN_LIGHT : CHAIN_HIT_ALONE;
     }
-    const bool has_probe = (hit.probe & PROBE_IS_EMPTY) == 0u && pass.gathered.probe_blocked.at[ray] == 0u;
+    const bool has_probe = (hit.probe & PROBE_IS_EMPTY) == 0u && sees_probe(pass.gathered, pass.gathered.slots.at[ray]);
     return has_probe ? CHAIN_HIT_AND_PROBE : CHAIN_HIT_ALONE;
 }
 

@@ -1,4 +1,5 @@
 // One level of an edge-avoiding a-trous filter, steered by each pixel's standard error (after Schied et al. 2017).
+#extension GL_EXT_integer_dot_product : require
 #include "gpu/pixel_pass.glsl"
 #include "render/denoise/passes.h"
 #include "shading/packing.glsl"
@@ -8,10 +9,19 @@ PARAMETERS(DenoiseFilter);
 
 const float SETTLED_ERROR = 0.002;  // As a share of the light: nothing is left to filter
 
+const float STEP_SQUARED = 1.0 / (127.0 * 127.0);
+
 // Close to exp(-x), and 0 from x = 4 on.
 float falloff(float x) {
     const float base = max(1.0 - 0.25 * x, 0.0);
     return (base * base) * (base * base);
+}
+
+// Between two guides' normals, in steps of 1/127. Three instructions, where unpacking takes a dozen.
+int squared_turn(uint first, uint second) {
+    const ivec2 normals = ivec2(uvec2(first, second) & 0xFFFFFFu);
+    return dotPacked4x8EXT(normals.x, normals.x) + dotPacked4x8EXT(normals.y, normals.y) -
+           2 * dotPacked4x8EXT(normals.x, normals.y);
 }
 
 void main() {
@@ -57,26 +67,29 @@ void main() {
     float variance = 0.0;
     [[unroll]] for (int tap = 0; tap < 9; ++tap) {
         const ivec2 offset = ivec2(tap % 3, tap / 3) - 1;
-        const ivec2 other = pixel + offset * pass.step;
-        if (tap == 4 || !inside(other, size)) {
+        if (tap == 4) {
             continue;
         }
-        const Guide other_guide = pass.surfaces.guides.at[pixel_index(other, size)];
+        // No load depends on another or on a branch, so all are under way at once.
+        const ivec2 other = pixel + offset * pass.step;
+        const uint other_index = inside(other, size) ? pixel_index(other, size) : index;
+        const Guide other_guide = pass.surfaces.guides.at[other_index];
+        const uvec2 other_bits = pass.estimate.at[other_index];
+        const bool exists = other_index != index && other_guide.inverse_depth > 0.0;
         const float off_plane = (other_guide.inverse_depth * depth - 1.0 - dot(slope, vec2(offset))) * plane_strictness;
-        const vec4 turn = unpackSnorm4x8(other_guide.normal) - normal;
-        const float unlike = dot(turn.xyz, turn.xyz) * normal_strictness + off_plane * off_plane +
-                             (VARIANT == DENOISE_GLOSSY ? 40.0 * turn.w * turn.w : 0.0);
-        float weight = (tap % 2 == 1 ? 0.5 : 0.25) * reach * falloff(unlike);
-        if (weight > 0.0 && other_guide.inverse_depth > 0.0) {
-            const vec4 neighbour = unpack_light(pass.estimate.at[pixel_index(other, size)]);
-            const float noise = pass.tolerance * (center.a + neighbour.a) + 1e-30;
-            const float apart = min(abs(luminance(neighbour.rgb) - light) / noise, 4.0);
-            total += weight;
-            weight *= falloff(apart * apart);
-            given += weight;
-            gain += (neighbour.rgb - center.rgb) * weight;
-            variance += weight * weight * neighbour.a * neighbour.a;
-        }
+        const float rougher = float(int(other_guide.normal >> 24u) - int(guide.normal >> 24u));
+        const float unlike =
+            float(squared_turn(guide.normal, other_guide.normal)) * (normal_strictness * STEP_SQUARED) +
+            off_plane * off_plane + (VARIANT == DENOISE_GLOSSY ? 40.0 * STEP_SQUARED * rougher * rougher : 0.0);
+        float weight = exists ? (tap % 2 == 1 ? 0.5 : 0.25) * reach * falloff(unlike) : 0.0;
+        const vec4 neighbour = unpack_light(exists ? other_bits : uvec2(0u));
+        const float noise = pass.tolerance * (center.a + neighbour.a) + 1e-30;
+        const float apart = min(abs(luminance(neighbour.rgb) - light) / noise, 4.0);
+        total += weight;
+        weight *= falloff(apart * apart);
+        given += weight;
+        gain += (neighbour.rgb - center.rgb) * weight;
+        variance += weight * weight * neighbour.a * neighbour.a;
     }
     variance += (total - given) * (total - given) * center.a * center.a;
     pass.filtered.at[index] = pack_light(vec4(center.rgb + gain / total, sqrt(variance) / total));

@@ -16,6 +16,7 @@ bool is_partly_glass(const Material& material) {
 
 GatheredTable read(const Gathered& gathered) {
     return {read(gathered.hits),
+            read(gathered.slots),
             read(gathered.light_transmittance),
             read(gathered.probe_blocked),
             read(gathered.glass_transmittance),
@@ -27,12 +28,13 @@ Gathered gather(const Context& frame, const Probes& probes, const ScreenLight& s
                 const Buffer<Hit>& hits, const GatherNames& names, const Buffer<RayOrigin>& origins) {
     FrameGraph& graph = frame.graph;
     const std::size_t capacity = queue.rays.count;
-    const auto queue_if = [&](uint features) {
-        return (graph.features() & features) != 0 ? RayQueue{graph.transient<Ray>(capacity), queue.count} : RayQueue();
-    };
-    const RayQueue to_probes{graph.transient<Ray>(capacity), queue.count};
-    const RayQueue to_lights = queue_if(SUN_LIGHTS | POINT_LIGHTS | TRIANGLE_LIGHTS | ENVIRONMENT_LIGHT);
-    const RayQueue through_glass = queue_if(TRANSMISSION);
+    const auto has = [&](uint features) { return (graph.features() & features) != 0; };
+    const auto new_queue = [&] { return RayQueue{graph.transient<Ray>(capacity), graph.filled<uint>(1)}; };
+    const RayQueue to_probes = new_queue();
+    const RayQueue to_lights =
+        has(SUN_LIGHTS | POINT_LIGHTS | TRIANGLE_LIGHTS | ENVIRONMENT_LIGHT) ? new_queue() : RayQueue();
+    const RayQueue through_glass =
+        has(TRANSMISSION) ? RayQueue{graph.transient<Ray>(capacity), queue.count} : RayQueue();
     const Buffer<uint> count = queue.count ? queue.count : graph.filled<uint>(1, static_cast<uint>(capacity));
     Buffer<Hit> glass_hits;
     if (through_glass.rays) {
@@ -44,7 +46,8 @@ Gathered gather(const Context& frame, const Probes& probes, const ScreenLight& s
     }
 
     const uint variant = (origins ? GATHER_GLOSSY : 0) | (glass_hits ? GATHER_PARTLY_GLASS : 0);
-    Gathered gathered{.hits = graph.transient<HitLight>(capacity), .probes = &probes};
+    Gathered gathered{
+        .hits = graph.transient<HitLight>(capacity), .slots = graph.transient<uvec2>(capacity), .probes = &probes};
     graph.compute(names.lighting, {shaders::gather_light, variant}, Threads{capacity, queue.count},
                   GatherLight{.world = read(frame.world),
                               .probes = read(probes),
@@ -55,7 +58,10 @@ Gathered gather(const Context& frame, const Probes& probes, const ScreenLight& s
                               .glass_hits = read(glass_hits),
                               .origins = read(origins),
                               .lit = write(gathered.hits),
+                              .slots = write(gathered.slots),
+                              .light_count = write(to_lights.count),
                               .light_rays = write(to_lights.rays),
+                              .probe_count = write(to_probes.count),
                               .probe_rays = write(to_probes.rays),
                               .glass_rays = write(through_glass.rays),
                               .first_sun = first_sampled_sun(frame.world),

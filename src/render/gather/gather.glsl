@@ -21,14 +21,23 @@ struct Arrival {
     vec3 unlit_albedo;
 };
 
+bool sees_probe(GatheredTable gathered, uvec2 slots) {
+    return slots.y != ABSENT && gathered.probe_blocked.at[slots.y] == 0u;
+}
+
 Arrival arrival_along(GatheredTable gathered, uint ray) {
     const HitLight hit = gathered.hits.at[ray];
     Arrival arrival = Arrival(unpack_light(hit.own).rgb, unpack_reflectance(hit.albedo));
-    if (IS_SET(gathered.light_transmittance)) {
-        arrival.light += unpack_light(hit.direct).rgb * unpack_transmittance(gathered.light_transmittance.at[ray]);
+    const uvec2 slots = gathered.slots.at[ray];
+    if (slots.x != ABSENT) {
+        arrival.light += unpack_light(hit.direct).rgb * unpack_transmittance(gathered.light_transmittance.at[slots.x]);
     }
-    if (hit.probe != ABSENT && gathered.probe_blocked.at[ray] == 0u) {
-        gathered.asked_at.at[hit.probe & ~PROBE_IS_EMPTY] = gathered.round;  // Every writer stores the same value
+    if (sees_probe(gathered, slots)) {
+        // Every writer stores the same value, and stores to one place would queue up.
+        const uint probe = hit.probe & ~PROBE_IS_EMPTY;
+        if (gathered.asked_at.at[probe] != gathered.round) {
+            gathered.asked_at.at[probe] = gathered.round;
+        }
         if ((hit.probe & PROBE_IS_EMPTY) == 0u) {
             arrival = Arrival(arrival.light + unpack_light(hit.indirect).rgb, vec3(0.0));
         }

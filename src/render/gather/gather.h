@@ -9,6 +9,7 @@ namespace dapple {
 /// The light along each ray of a queue, to be read with arrival_along().
 struct Gathered {
     Buffer<HitLight> hits;
+    Buffer<uvec2> slots;
     Buffer<uint> light_transmittance;
     Buffer<uint> probe_blocked;
     Buffer<uint> glass_transmittance;

@@ -23,6 +23,7 @@ BUFFER_OF(HitLight, 16);
 
 struct GatheredTable {
     IN(HitLight) hits;
+    IN(uvec2) slots;               // Of each hit's rays to a light and to a probe, or ABSENT
     IN(uint) light_transmittance;  // Null if the scene has no lights to sample
     IN(uint) probe_blocked;
     IN(uint) glass_transmittance;  // Along the ray itself. Null if the scene has no glass
@@ -59,7 +60,10 @@ struct GatherLight {
     IN(Hit) glass_hits;
     IN(RayOrigin) origins;
     OUT(HitLight) lit;
+    OUT(uvec2) slots;
+    OUT(uint) light_count;
     OUT(Ray) light_rays;
+    OUT(uint) probe_count;
     OUT(Ray) probe_rays;
     OUT(Ray) glass_rays;
     uint first_sun;

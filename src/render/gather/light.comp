@@ -1,5 +1,6 @@
 // Lights each hit with one light sample and one probe, each with a ray to check that it is visible.
 // A probe that a surface can see is on its side of every wall, so no light leaks, however thin the walls are.
+#include "gpu/append.glsl"
 #include "gpu/list_pass.glsl"
 #include "render/gather/gathered.h"
 #include "render/probes/probes.glsl"
@@ -179,8 +180,14 @@ void main() {
     }
 
     pass.lit.at[index] = lit;
-    pass.probe_rays.at[index] = probe_ray;
-    if (HAS(DISTANT_LIGHTS | LOCAL_LIGHTS)) {
-        pass.light_rays.at[index] = light_ray;
+    uvec2 slots = uvec2(ABSENT);
+    if (HAS(DISTANT_LIGHTS | LOCAL_LIGHTS) && light_ray.reach > 0.0) {
+        slots.x = append_slot(pass.light_count);
+        pass.light_rays.at[slots.x] = light_ray;
     }
+    if (lit.probe != ABSENT) {
+        slots.y = append_slot(pass.probe_count);
+        pass.probe_rays.at[slots.y] = probe_ray;
+    }
+    pass.slots.at[index] = slots;
 }

@@ -69,5 +69,5 @@ void main() {
             grid.finest_level = int(round(grid.wanted_level));
         }
     }
-    pass.grid.at[0] = grid;
+    pass.next_grid.at[0] = grid;
 }

@@ -14,7 +14,8 @@ struct ProbesFit {
     IN(uint) count;
     IN(Ray) rays;
     IN(Hit) hits;
-    OUT(ProbeGrid) grid;
+    IN(ProbeGrid) grid;
+    OUT(ProbeGrid) next_grid;
     vec3 camera;
     vec3 forward;
     uint resolution;

@@ -30,6 +30,8 @@ bool Probes::prepare(const Context& frame) {
     resolution = static_cast<uint>(frame.settings.probe_resolution);
     const std::size_t count = std::size_t{CASCADES} * resolution * resolution * resolution;
     grid = zeroed<ProbeGrid>(graph, 1);
+    next_grid = zeroed<ProbeGrid>(graph, 1);
+    is_fitted = false;
     keys = zeroed<uint>(graph, count);
     updates = zeroed<uint>(graph, count);
     asked_at = zeroed<uint>(graph, count);
@@ -40,21 +42,27 @@ bool Probes::prepare(const Context& frame) {
 
 void Probes::fit(const Context& frame, const RayQueue& rays, const Buffer<Hit>& hits, bool is_first) {
     FrameGraph& graph = frame.graph;
-    graph.compute("probes.schedule", shaders::probes_fit, Threads{1},
+    // One group of threads, which runs beside the next pass if it shares its timer.
+    graph.compute("bounce.light", shaders::probes_fit, Threads{1},
                   ProbesFit{.count = read(rays.count),
                             .rays = read(rays.rays),
                             .hits = read(hits),
-                            .grid = write(grid),
+                            .grid = read(grid),
+                            .next_grid = write(next_grid),
                             .camera = frame.view.origin,
                             .forward = frame.view.axes[2],
                             .resolution = resolution,
                             .is_first = is_first ? 1U : 0U});
+    is_fitted = true;
     if (is_first) {
         sort(graph);  // Gives every slot its key, before any is asked for
     }
 }
 
 Buffer<uvec2> Probes::sort(FrameGraph& graph) {
+    if (std::exchange(is_fitted, false)) {
+        std::swap(grid, next_grid);
+    }
     Buffer<uvec2> masks = graph.filled<uvec2>(divide_up<std::size_t>(keys.count, 32));
     graph.compute(
         "probes.schedule", shaders::probes_sort, Threads{keys.count},
@@ -87,6 +95,13 @@ void Probes::update(const Context& frame) {
     graph.compute("probes.blend", shaders::probes_blend, Threads{budget},
                   ProbesBlend{read(gathered), read(queue.rays), read(slots), read(queue.count), write(updates),
                               write(faces), rays_per_probe, frame.changing ? 1U : 0U});
+}
+
+void Probes::follow(const Context& frame) {
+    if (is_fitted) {
+        const ScopeEnd aside = frame.graph.aside();
+        update(frame);
+    }
 }
 
 void Probes::warm_up(const Context& frame) {

@@ -4,16 +4,25 @@
 #include "render_shaders.h"
 
 namespace dapple {
+namespace {
+
+bool varies(const Context& frame) {
+    return frame.settings.variable_rate &&
+           std::cmp_greater_equal(frame.sampling.largest.area(), frame.settings.rate_least_pixels);
+}
+
+}  // namespace
 
 Buffer<uint> ShadingRate::decide(const Context& frame, const GBuffer& gbuffer,
                                  const Buffer<Ancestor>& ancestors) const {
-    if (!frame.settings.variable_rate) {
+    if (!varies(frame)) {
         return {};
     }
     FrameGraph& graph = frame.graph;
     const Size grid = tiles_of(gbuffer.size);
     graph.prepare(shaders::rate_decide);
-    if (!tiles) {
+    // A still gains from every ray, but under a frame-time target they would cost it resolution.
+    if (!tiles || (frame.still_frames > 0 && frame.settings.target_milliseconds == 0)) {
         return graph.filled<uint>(grid.area(), 1);
     }
     Buffer<uint> rates = graph.transient<uint>(grid.area());
@@ -25,7 +34,7 @@ Buffer<uint> ShadingRate::decide(const Context& frame, const GBuffer& gbuffer,
 
 void ShadingRate::survey(const Context& frame, const GBuffer& gbuffer, const Lighting& lighting,
                          const Buffer<uvec2>& color) {
-    if (!frame.settings.variable_rate) {
+    if (!varies(frame)) {
         *this = {};
         return;
     }
