@@ -7,12 +7,27 @@ PARAMETERS(StandaloneFilter);
 
 const bool MEASURES = VARIANT == STANDALONE_MEASURES;
 
-float likeness(PixelGuide own, PixelGuide other) {
+// How fast a neighbour's weight falls with its distance, and with differences in each guide. These gave the least error
+// in a furnished room at four paths a pixel.
+const float DISTANCE_FALL = 0.5;
+const float NORMAL_FALL = 4.0;
+const float DEPTH_FALL = 30.0;
+const float ALBEDO_FALL = 6.0;
+
+// A pixel's variance is at least this share of its squared distance from its neighbours' mean.
+const float OUTLIER_VARIANCE = 0.5;
+
+float likeness(PixelGuide own, ivec2 step) {
+    const PixelGuide other = pass.pixels.at[pixel_index(this_pixel() + step, pass.size)];
+    const float opposite = pass.pixels.at[pixel_index(clamp_pixel(this_pixel() - step, pass.size), pass.size)].nearness;
     const vec3 turn = own.normal - other.normal;
-    const vec3 way = other.position - own.position;
-    const float height = dot(way, own.normal + other.normal) / (own.distance + other.distance);
-    const float exponent = pass.tuning.y * dot(turn, turn) + pass.tuning.z * abs(height);
-    return other.coverage > 0.0 ? exp(-exponent) : 0.0;
+    const vec3 tint = sqrt(own.albedo) - sqrt(other.albedo);
+    // On a plane, nearness rises on one side as it falls on the other.
+    const float rise = other.nearness - own.nearness;
+    const float bend = min(abs(rise), abs(rise + opposite - own.nearness)) / own.nearness;
+    return other.coverage > 0.0
+               ? exp(-NORMAL_FALL * dot(turn, turn) - DEPTH_FALL * bend - ALBEDO_FALL * dot(tint, tint))
+               : 0.0;
 }
 
 void main() {
@@ -31,12 +46,12 @@ void main() {
             continue;
         }
         const vec4 other = pass.light.at[pixel_index(pixel, pass.size)];
-        float weight = exp(-0.3 * float(offset.x * offset.x + offset.y * offset.y)) *
-                       likeness(own, pass.pixels.at[pixel_index(pixel, pass.size)]);
+        float weight = exp(-DISTANCE_FALL * float(offset.x * offset.x + offset.y * offset.y)) *
+                       likeness(own, offset * pass.stride);
         if (!MEASURES) {
             // Both variances count, so that a bright outlier gives its neighbours as much as it loses itself.
             const float difference = luminance(other.rgb - light.rgb);
-            weight *= exp(-difference * difference / (pass.tuning.x * (light.a + other.a) + 1e-30));
+            weight *= exp(-difference * difference / (pass.tolerance * (light.a + other.a) + 1e-30));
         }
         sum += vec4(other.rgb, other.a * (MEASURES ? 1.0 : weight)) * weight;
         total += weight;
@@ -45,7 +60,8 @@ void main() {
     if (MEASURES) {
         const float mean = luminance(result.rgb);
         const float own_excess = luminance(light.rgb) - mean;
-        result = vec4(light.rgb, max((result.a - mean * mean) / pass.samples, pass.tuning.w * own_excess * own_excess));
+        result =
+            vec4(light.rgb, max((result.a - mean * mean) / pass.samples, OUTLIER_VARIANCE * own_excess * own_excess));
     } else if (VARIANT == STANDALONE_FINISHES) {
         result = own.seen + vec4(result.rgb * own.albedo, 0.0);
     } else if (total > 0.0) {

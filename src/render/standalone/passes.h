@@ -19,10 +19,8 @@ struct PixelGuide {
     vec3 normal;  // Shorter where they differ
     float coverage;
     vec3 albedo;
-    float distance;
-    vec3 position;  // From the camera
-    float unused;
-    vec4 seen;  // With alpha
+    float nearness;  // 1 / distance
+    vec4 seen;       // With alpha
 };
 BUFFER_OF(PixelGuide, 16);
 
@@ -41,12 +39,29 @@ struct StandaloneGuide {
     OUT(PathGuide) guides;
 };
 
+// The sums of red, green and blue albedo, in these steps, and the number of rays.
+const uint TAIL_WORDS = 4u;
+const float TAIL_STEPS = 255.0f;
+
+struct StandaloneTail {
+    WorldTables world;
+    IN(uint) count;
+    IN(Ray) rays;
+    IN(Hit) hits;
+    IN(vec4) radiance;
+    OUT(vec4) before_last;
+    OUT(uint) sums;
+    uint paths;
+    uint counts;  // Otherwise the sums are left as they are
+};
+
 struct StandaloneGather {
     IN(PathGuide) guides;
     IN(vec4) radiance;
+    IN(vec4) before_last;  // Without the last bounce
+    IN(uint) tail_sums;
     OUT(PixelGuide) pixels;
     OUT(vec4) light;  // Without the albedo, and the mean square of its paths' luminance
-    View view;
     PathBatch batch;
 };
 
@@ -60,7 +75,7 @@ struct StandaloneFilter {
     uvec2 size;
     int stride;
     float samples;
-    vec4 tuning;
+    float tolerance;  // Of squared differences, in variances
 };
 
 SHARED_END

@@ -8,6 +8,16 @@
 
 namespace dapple {
 
+namespace {
+
+/// For each level of the filter. The wider its reach, the less two pixels may differ.
+constexpr std::array filter_tolerances{40.0F, 28.0F, 20.0F, 14.0F};
+
+/// With a batch more, their albedos still add up within 32 bits.
+constexpr std::uint64_t most_tail_paths = 1U << 23U;
+
+}  // namespace
+
 GuidedLight guided_paths(FrameGraph& graph, DeviceScene& world, const Frame& frame, const Settings& settings,
                          const PathBudget& budget) {
     const auto pixels = static_cast<uint>(frame.size.area());
@@ -15,25 +25,36 @@ GuidedLight guided_paths(FrameGraph& graph, DeviceScene& world, const Frame& fra
     const uint guiding = (world.features() & SPECULAR) != 0 ? guiding_surfaces : 1;
     Settings shortened = settings;
     shortened.reference_bounces = budget.bounces;
+    // Sums run on from batch to batch, so that the factor does not jump where one ends.
+    const Buffer<uint> tail_sums = graph.filled<uint>(TAIL_WORDS);
     const uint batch_pixels = paths_per_batch(graph) / budget.samples;
     for (uint first = 0; first < pixels; first += batch_pixels) {
         const PathBatch batch{first, std::min(batch_pixels, pixels - first), 0, budget.samples, budget.seed};
-        const Buffer<PathGuide> guides = graph.transient<PathGuide>(std::size_t{batch.pixels} * batch.samples);
+        const uint count = batch.pixels * batch.samples;
+        const Buffer<PathGuide> guides = graph.transient<PathGuide>(count);
+        Buffer<vec4> before_last;
         const auto look = [&](uint bounce, const RayQueue& queue, const Buffer<Hit>& hits, const Buffer<Path>& paths,
                               const Buffer<vec4>& radiance) {
             if (bounce < guiding) {
                 graph.compute("standalone.guide",
-                              {shaders::standalone_guide, bounce == 0 ? STANDALONE_FIRST_SURFACE : 0},
-                              Threads{guides.count},
+                              {shaders::standalone_guide, bounce == 0 ? STANDALONE_FIRST_SURFACE : 0}, Threads{count},
                               StandaloneGuide{read(world), read(queue.count), read(queue.rays), read(hits), read(paths),
                                               read(radiance), write(guides)});
+            }
+            // The first bounce is too unlike the later ones to stand for them.
+            if (bounce > 1 && std::cmp_equal(bounce, budget.bounces)) {
+                before_last = graph.transient<vec4>(count);
+                graph.compute("standalone.tail", shaders::standalone_tail, Threads{count},
+                              StandaloneTail{read(world), read(queue.count), read(queue.rays), read(hits),
+                                             read(radiance), write(before_last), write(tail_sums), count,
+                                             std::uint64_t{first} * budget.samples < most_tail_paths ? 1U : 0U});
             }
         };
         const Buffer<vec4> radiance = watched_paths(graph, world, frame, shortened, batch, look);
         const ScopeEnd plain = graph.without_features();
         graph.compute("standalone.gather", shaders::standalone_gather, Threads{batch.pixels},
-                      StandaloneGather{read(guides), read(radiance), write(result.pixels), write(result.light),
-                                       view_of(frame, frame.size, world.geometry.origin), batch});
+                      StandaloneGather{read(guides), read(radiance), read(before_last ? before_last : radiance),
+                                       read(tail_sums), write(result.pixels), write(result.light), batch});
     }
     return result;
 }
@@ -44,19 +65,17 @@ Picture standalone_picture(FrameGraph& graph, DeviceScene& world, const Frame& f
                             XXH32(place.data(), sizeof(place), static_cast<uint>(settings.seed))};
     GuidedLight guided = guided_paths(graph, world, frame, settings, budget);
 
-    vec4 tuning(16, 8, 100, 0.25);
-    int levels = 3;
     const ScopeEnd plain = graph.without_features();
-    const auto filter = [&](uint variant, int stride) {
+    const auto filter = [&](uint variant, std::size_t level) {
         const Buffer<vec4> filtered = graph.transient<vec4>(frame.size.area());
         graph.compute("standalone.filter", {shaders::standalone_filter, variant}, frame.size,
                       StandaloneFilter{read(guided.pixels), read(guided.light), write(filtered), to_glm(frame.size),
-                                       stride, static_cast<float>(budget.samples), tuning});
+                                       1 << level, static_cast<float>(budget.samples), filter_tolerances.at(level)});
         guided.light = filtered;
     };
-    filter(STANDALONE_MEASURES, 1);
-    for (int level = 0; level < levels; ++level) {
-        filter(level + 1 == levels ? STANDALONE_FINISHES : 0, 1 << level);
+    filter(STANDALONE_MEASURES, 0);
+    for (std::size_t level = 0; level < filter_tolerances.size(); ++level) {
+        filter(level + 1 == filter_tolerances.size() ? STANDALONE_FINISHES : 0, level);
     }
     return {frame.size, guided.light};
 }
