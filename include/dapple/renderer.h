@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "dapple/device.h"
+#include "dapple/effects.h"
 #include "dapple/frame.h"
 #include "dapple/image.h"
 #include "dapple/outputs.h"
@@ -13,6 +14,7 @@
 #include "dapple/scene.h"
 #include "dapple/settings.h"
 #include "dapple/statistics.h"
+#include "dapple/weather.h"
 
 namespace dapple {
 
@@ -87,6 +89,13 @@ public:
     void set_sun(const Double3& toward_sun);
     void set_environment_intensity(float intensity);
     void set_environment_rotation(float radians);
+
+    void set_weather(std::optional<Weather> weather);
+    void set_particles(std::vector<ParticleEffect> effects);
+    void set_ruins(std::vector<Ruin> ruins);
+
+    /// Returns whether it broke one of the scene's breakables.
+    bool strike(const Blow& blow);
 
     /// Each joint in its parent, in the order of Skin::joints.
     void set_pose(Index skin, std::span<const Matrix4> parent_from_joint);

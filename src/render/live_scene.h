@@ -8,6 +8,8 @@
 
 namespace dapple {
 
+struct Blow;
+
 /// The two worlds that a frame is drawn from.
 struct Worlds {
     /// FEATURES for the passes of a frame.
@@ -35,6 +37,11 @@ public:
     /// With all edits so far.
     const Pose& pose(double time);
     const Pose& pose() { return pose(poser.time()); }
+
+    /// Throws if the scene is const.
+    Scene& edit();
+
+    bool strike(const Blow& blow);  ///< See living/edits.cpp
 
     // See scene_edits.cpp. Each checks first, and throws with nothing changed.
     void set_transform(Index index, const Double3& translation, const Quaternion& rotation, const Double3& scale);
@@ -86,8 +93,6 @@ public:
     std::uint64_t changes = 0;  ///< Rises whenever the light may have changed
 
 private:
-    Scene& edit();
-
     /// The scene's lists have changed in a way that worlds cannot follow. The next ones take over what they can.
     void restructure();
     void let_move(Index index);

@@ -8,6 +8,7 @@
 #include "dapple/settings.h"
 #include "scene/animation.h"
 #include "scene/texels.h"
+#include "scene/validate_living.h"
 
 namespace dapple {
 namespace {
@@ -267,6 +268,7 @@ void validate(const Camera& camera) {
 
 void validate(const Material& material, const Scene& scene) {
     check_material(material, scene.images.size());
+    validate_living(material, scene);
 }
 
 void validate(const Light& light, const Scene& scene) {
@@ -301,6 +303,7 @@ void validate(const Scene& scene) {
     if (scene.environment) {
         check_environment(*scene.environment);
     }
+    validate_living(scene);
 }
 
 }  // namespace dapple

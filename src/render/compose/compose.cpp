@@ -1,5 +1,6 @@
 #include "render/compose/compose.h"
 
+#include "geometry/features.h"
 #include "render/sun/sun.h"
 #include "render_shaders.h"
 
@@ -28,9 +29,14 @@ LightingTable read(const Lighting& lighting, const DeviceScene& world) {
 Buffer<uvec2> compose(const Context& frame, const GBuffer& gbuffer, const Lighting& lighting) {
     const Size size{frame.view.size.x, frame.view.size.y};
     Buffer<uvec2> color = frame.graph.transient<uvec2>(size.area());
-    frame.graph.compute(
-        "compose", {shaders::compose_layers, parts_of(frame.settings.view)}, size,
-        Compose{read(gbuffer), read(lighting, frame.world), write(color), write(gbuffer.motions), frame.view.size});
+    // The views of single parts of the light show them without the veil of the media.
+    const uint features = frame.graph.features();
+    const ScopeEnd restored = frame.graph.without_features();
+    frame.graph.set_features(frame.settings.view == ViewKind::lit ? features : features & ~MEDIA);
+    frame.graph.compute("compose", {shaders::compose_layers, parts_of(frame.settings.view)}, size,
+                        Compose{read(gbuffer), read(lighting, frame.world), write(color), write(gbuffer.motions),
+                                (features & (MEDIA | LIVE_MATERIALS)) != 0 ? read(frame.world) : WorldTables{},
+                                read(lighting.media), read(gbuffer.camera_hits), frame.view, frame.sampling.stagger});
     return color;
 }
 

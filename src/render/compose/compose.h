@@ -2,6 +2,7 @@
 
 #include "render/compose/passes.h"
 #include "render/denoise/denoiser.h"
+#include "render/volumetric/volumetric.h"
 
 namespace dapple {
 
@@ -13,6 +14,7 @@ struct Lighting {
     Signal specular;
     Buffer<uint> rates;  ///< That it was found at, by ShadingRate::decide()
     Buffer<uint> links;  ///< By chain_links()
+    MediaVolume media;
 };
 
 LightingTable read(const Lighting& lighting, const DeviceScene& world);

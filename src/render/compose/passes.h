@@ -2,7 +2,10 @@
 #define DAPPLE_RENDER_COMPOSE_PASSES_H
 
 #include "render/gbuffer/surfaces.h"
-#include "shading/lights/light_table.h"
+#include "render/view.h"
+#include "render/volumetric/volume_table.h"
+#include "shading/world.h"
+#include "trace/ray.h"
 
 SHARED_BEGIN
 
@@ -26,7 +29,13 @@ struct Compose {
     LightingTable lighting;
     OUT(uvec2) color;
     OUT(Motion) motions;  // The G-buffer's
-    uvec2 size;           // Of one layer
+
+    // With MEDIA or LIVE_MATERIALS
+    WorldTables world;
+    VolumeTable volume;
+    IN(Hit) camera_hits;
+    View view;
+    vec2 stagger;
 };
 
 SHARED_END

@@ -27,6 +27,12 @@ void send_on(Sightline line, Meeting at, SharpBranch branch, uint flags) {
     line.throughput *= branch.weight;
     line.right = pack_direction(at.axes[0]);
     line.down = pack_direction(at.axes[1]);
+    if (HAS(MEDIA | LIVE_MATERIALS) && line.role != LINE_IS_GLINT) {
+        // For fog and shores, should the line end in the sky.
+        pass.views.at[line.target] = (pack_direction(-branch.direction) & ~SEEN_INDIRECTLY) |
+                                     ((flags & RAY_SKIPS_BACKS) != 0u ? 0u : SEEN_INDIRECTLY);
+        pass.throughputs.at[line.target] = pack_reflectance(line.throughput);
+    }
     enqueue(line, ray_along(at, branch, flags));
 }
 

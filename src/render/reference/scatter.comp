@@ -3,6 +3,7 @@
 #include "gpu/list_pass.glsl"
 #include "render/reference/sampling.glsl"
 #include "render/view.glsl"
+#include "shading/weather/sky.glsl"
 
 PARAMETERS(ReferenceScatter);
 
@@ -18,10 +19,10 @@ const float MOST_SURVIVAL = 0.97;  // So that paths between perfect mirrors end 
 
 void add_radiance(uint path, vec3 light, float alpha) {
     light = mix(vec3(0.0), min(light, 1e30), greaterThan(light, vec3(0.0)));
-    if (FIRST) {
+    if (FIRST && !HAS(MEDIA)) {
         pass.radiance.at[path] = vec4(light, alpha);
-    } else if (light != vec3(0.0)) {
-        pass.radiance.at[path] += vec4(light, 0.0);
+    } else if (FIRST || light != vec3(0.0)) {
+        pass.radiance.at[path] += vec4(light, FIRST ? alpha : 0.0);
     }
 }
 
@@ -48,6 +49,32 @@ bool follows_shadow_ray(Path path) {
     return path.pdf > 0.0 && pass.caustics == 0u;
 }
 
+void send_shadow_ray(Path path, vec3 gain, Ray ray) {
+    if (largest(gain) > 0.0) {
+        const uint slot = append_slot(pass.shadow_count);
+        pass.shadow_rays.at[slot] = ray;
+        pass.pending.at[slot] = PendingLight(min(gain, 1e30), path.number);
+    }
+}
+
+// Russian roulette.
+bool survives(inout Path path, float u) {
+    const float strength = largest(path.throughput);
+    const float survival = pass.bounce < EARLY_BOUNCES
+                               ? min(strength * (FIRST ? FIRST_SURVIVAL_FACTOR : EARLY_SURVIVAL_FACTOR), 1.0)
+                               : min(strength * LATE_SURVIVAL_FACTOR, MOST_SURVIVAL);
+    path.throughput /= survival;
+    return u < survival;
+}
+
+void send_path(Path path, Ray ray) {
+    const uint slot = append_slot(pass.next_count);
+    pass.next_rays.at[slot] = ray;
+    pass.next_paths.at[slot] = path;
+}
+
+#include "render/reference/media.glsl"
+
 void sample_light(Path path, Bsdf bsdf, vec3 wo, vec4 lifted, vec3 u, vec3 choices) {
     const LightSample light = sample_lights(pass.world, receiver_at(lifted.xyz, bsdf), 0u, u, choices.x);
     if (light.light == vec3(0.0)) {
@@ -57,14 +84,10 @@ void sample_light(Path path, Bsdf bsdf, vec3 wo, vec4 lifted, vec3 u, vec3 choic
     if (HAS(TRANSMISSION) && follows_shadow_ray(path) && dot(light.direction, bsdf.face) < 0.0) {
         value.specular = vec3(0.0);  // An earlier shadow ray has already come through this glass
     }
-    const vec3 gain =
-        path.throughput * (value.diffuse + value.specular) * light.light * mis_weight(light.pdf, value.pdf);
-    if (largest(gain) > 0.0) {
-        const uint slot = append_slot(pass.shadow_count);
-        pass.shadow_rays.at[slot] = leaving_ray(lifted, bsdf.face, light.direction, light.reach,
-                                                seeded(MASK_ALL, uint(choices.x * 16777216.0)));
-        pass.pending.at[slot] = PendingLight(min(gain, 1e30), path.number);
-    }
+    const uint flags = seeded(MASK_ALL, uint(choices.x * 16777216.0));
+    send_shadow_ray(path,
+                    path.throughput * (value.diffuse + value.specular) * light.light * mis_weight(light.pdf, value.pdf),
+                    leaving_ray(lifted, bsdf.face, light.direction, light.reach, flags));
 }
 
 void main() {
@@ -78,11 +101,18 @@ void main() {
     }
     const Ray ray = pass.rays.at[index];
     const Hit hit = pass.hits.at[index];
+    if (FIRST && HAS(MEDIA)) {
+        pass.radiance.at[path.number] = vec4(0.0);
+    }
+    if (HAS(MEDIA) && !cross_media(path, ray, hit)) {
+        return;
+    }
     if (hit.instance == ABSENT) {
         LightTable lights = pass.world.lights;
         const vec3 sky = FIRST ? backdrop(pass.view, lights, ray.direction)
                                : environment_along(lights, 0u, ray.direction, path.pdf) +
-                                     suns_along(lights, 0u, ray.direction, path.pdf, 0u);
+                                     suns_along(lights, 0u, ray.direction, path.pdf, 0u) *
+                                         through_clouds(lights.media, ray.origin, ray.direction);
         add_radiance(path.number, path.throughput * sky, pass.transparent != 0u ? 0.0 : 1.0);
         return;
     }
@@ -101,14 +131,9 @@ void main() {
 
     const BsdfSample next = sample_bsdf(bsdf, wo, path_noise(pass.batch, path.number, 3u * pass.bounce + 3u));
     path.throughput *= next.weight;
-    const float strength = largest(path.throughput);
-    const float survival = pass.bounce < EARLY_BOUNCES
-                               ? min(strength * (FIRST ? FIRST_SURVIVAL_FACTOR : EARLY_SURVIVAL_FACTOR), 1.0)
-                               : min(strength * LATE_SURVIVAL_FACTOR, MOST_SURVIVAL);
-    if (!(choices.y < survival)) {
+    if (!survives(path, choices.y)) {
         return;
     }
-    path.throughput /= survival;
 
     // Shadow rays go straight through glass, so a ray that follows them is weighed as if the glass were not there.
     // That holds for one that is reflected inside solid glass too, or the light that it finds would be counted twice.
@@ -121,8 +146,6 @@ void main() {
     if (HAS(TRANSMISSION) && next.through_glass) {
         path.media = media_beyond(path.media, surface.point, bsdf);
     }
-    const uint slot = append_slot(pass.next_count);
     const uint flags = seeded(MASK_ALL, uint(choices.z * 65536.0));
-    pass.next_rays.at[slot] = leaving_ray(lifted, bsdf.face, next.direction, UNLIMITED_REACH, flags);
-    pass.next_paths.at[slot] = path;
+    send_path(path, leaving_ray(lifted, bsdf.face, next.direction, UNLIMITED_REACH, flags));
 }

@@ -5,7 +5,6 @@
 
 #include "geometry/features.h"
 #include "shading/lights/photometry.h"
-#include "shading/lights/sky.h"
 
 namespace dapple {
 namespace {
@@ -52,8 +51,6 @@ double accumulate(std::span<float> weights) {
 EnvironmentMap::EnvironmentMap(FrameGraph& graph, const Environment& environment) {
     if (environment.type == EnvironmentType::map) {
         upload(graph, environment.map);
-    } else if (environment.type == EnvironmentType::sky) {
-        upload(graph, sky_map(to_glm(environment.toward_sun)));
     }
     adjust(environment);
 }

@@ -6,7 +6,7 @@
 
 namespace dapple {
 
-/// An environment on the device, with the tables that aim rays at its peaks.
+/// A map or a constant on the device, with the tables that aim rays at its peaks. Media paints the sky.
 class EnvironmentMap {
 public:
     EnvironmentMap(FrameGraph& graph, const Environment& environment);

@@ -3,6 +3,7 @@
 #define DAPPLE_SHADING_LIGHTS_LIGHT_TABLE_H
 
 #include "geometry/instance.h"
+#include "shading/weather/media_table.h"
 
 SHARED_BEGIN
 
@@ -115,6 +116,7 @@ struct LightTable {
     IN(uint) trails;        // 0 for a triangle that is in no tree
     IN(float) profiles;
     EnvironmentTable environment;
+    MediaTable media;  // With MEDIA
     LightRoot tree;
     LightRoot second_tree;  // With TWO_LIGHT_TREES
     uint sun_count;

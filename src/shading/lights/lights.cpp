@@ -5,7 +5,6 @@
 #include "geometry/features.h"
 #include "shading/lights/emitters.h"
 #include "shading/lights/photometry.h"
-#include "shading/lights/sky.h"
 
 namespace dapple {
 namespace {
@@ -53,27 +52,46 @@ void Lights::follow_environment(FrameGraph& graph, bool is_new) {
     } else {
         environment->adjust(chosen);
     }
-    sky_sun.reset();
-    if (chosen.type == EnvironmentType::sky) {
-        const dvec3 toward = glm::normalize(to_glm(chosen.toward_sun));
-        const vec3 irradiance = sun_irradiance(toward) * chosen.intensity;
-        if (luminance(irradiance) > 0) {
-            sky_sun = Sun{toward, versine_of(Light().angular_diameter), irradiance, LIGHT_CASTS_SHADOWS | LIGHT_IN_SKY};
-        }
-    }
+    // Lights that were copied from these go on with the earlier media.
+    shared_media = std::make_shared<Media>(*shared_media);
+    MediaConditions conditions = media().conditions();
+    conditions.is_sky = chosen.type == EnvironmentType::sky;
+    conditions.toward_sun = to_glm(chosen.toward_sun);
+    conditions.intensity = chosen.intensity;
+    conditions.origin = geometry->origin;
+    shared_media->follow(graph, conditions);
     finish_environment(graph);
+}
+
+bool Lights::follow_weather(FrameGraph& graph, std::optional<Weather> weather, double time, const dvec3& camera) {
+    MediaConditions conditions = media().conditions();
+    conditions.weather = std::move(weather);
+    conditions.time = time;
+    conditions.camera = camera;
+    const bool changed = shared_media->follow(graph, conditions);
+    keep_up_with_media(graph);
+    return changed;
+}
+
+void Lights::keep_up_with_media(FrameGraph& graph) {
+    if (media_changes != media().changes) {
+        const ScopeEnd counted = graph.count_memory_as(MemoryKind::lights);
+        finish_environment(graph);
+    }
 }
 
 void Lights::share_environment(FrameGraph& graph, const Lights& other) {
     environment = other.environment;
-    sky_sun = other.sky_sun;
+    shared_media = other.shared_media;
     fallback = other.fallback;
     finish_environment(graph);
 }
 
 void Lights::finish_environment(FrameGraph& graph) {
-    features = local.features | (environment ? environment->features : 0) |
-               (sky_sun || !sun_nodes.empty() ? SUN_LIGHTS : 0) | (distant_scene ? DISTANT_SCENE : 0);
+    features = local.features | (environment ? environment->features : 0) | media().features |
+               (media().sky_map ? ENVIRONMENT_MAP : 0) | (media().sun || !sun_nodes.empty() ? SUN_LIGHTS : 0) |
+               (distant_scene ? DISTANT_SCENE : 0);
+    media_changes = media().changes;
     upload_suns(graph);
 }
 
@@ -93,6 +111,7 @@ std::vector<dmat4> Lights::watched_transforms(const Pose& pose) const {
 }
 
 bool Lights::update(FrameGraph& graph, const Pose& pose) {
+    keep_up_with_media(graph);
     std::vector<dmat4> transforms = watched_transforms(pose);
     if (transforms == placed_at) {
         return false;
@@ -117,8 +136,8 @@ void Lights::aim_lamp_suns(const Pose& pose) {
 
 void Lights::upload_suns(FrameGraph& graph) {
     std::vector<Sun> all = lamp_suns;
-    if (sky_sun) {
-        all.insert(all.begin(), *sky_sun);
+    if (const std::optional<Sun>& sun = media().sun) {
+        all.insert(all.begin(), *sun);
     }
     std::ranges::stable_sort(all, std::greater(), [](const Sun& sun) { return luminance(sun.irradiance); });
     suns = graph.upload(all);
@@ -130,6 +149,10 @@ LightTable read(const Lights& lights) {
     table.suns = read(lights.suns);
     table.sun_count = static_cast<uint>(lights.suns.count);
     table.environment = lights.environment ? read(*lights.environment) : EnvironmentTable{};
+    if (const Media& media = lights.media(); media.sky_map) {
+        table.environment = {.texels = read(media.sky_map), .size = to_glm(media.sky_map_size), .scale = vec3(1)};
+    }
+    table.media = lights.media().features != 0 ? read(lights.media()) : MediaTable{};
     table.environment.distant_scene = read(lights.distant_scene);
     table.environment.distant_side = lights.distant_side;
     return table;

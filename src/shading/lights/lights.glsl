@@ -9,6 +9,7 @@
 #include "shading/lights/profile.glsl"
 #include "shading/lights/triangle_sampling.glsl"
 #include "shading/material/material.glsl"
+#include "shading/weather/transmittance.glsl"
 #include "shading/world.h"
 #include "trace/ray.h"
 
@@ -204,7 +205,7 @@ float local_pdf(LightTable lights, Receiver receiver, uint trail, mat3 corners, 
 }
 
 // One sample that stands for both groups. The brighter is not always the one that is visible (the sun, indoors), so
-// each keeps a fair chance. Its pdf stays that of its own group.
+// each keeps a fair chance. Its pdf stays that of its own group. Its light is what fog and clouds let through.
 LightSample sample_lights(WorldTables world, Receiver receiver, uint first_sun, vec3 u, float u_group) {
     LightSample distant = NO_LIGHT;
     LightSample local = NO_LIGHT;
@@ -213,6 +214,10 @@ LightSample sample_lights(WorldTables world, Receiver receiver, uint first_sun, 
     }
     if (HAS(LOCAL_LIGHTS)) {
         local = sample_local(world, receiver, u);
+    }
+    if (HAS(MEDIA)) {
+        distant.light *= through_media(world.lights.media, receiver.position, distant.direction, distant.reach);
+        local.light *= through_media(world.lights.media, receiver.position, local.direction, local.reach);
     }
     if (!HAS(DISTANT_LIGHTS) || !HAS(LOCAL_LIGHTS)) {
         return HAS(LOCAL_LIGHTS) ? local : distant;

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
 #include "shading/lights/environment_map.h"
 #include "shading/lights/local_lights.h"
+#include "shading/weather/media.h"
 
 namespace dapple {
 
@@ -20,6 +22,12 @@ public:
     /// Follows an edit of the scene's environment. Unless `is_new`, only its intensity and rotation have changed.
     void follow_environment(FrameGraph& graph, bool is_new);
 
+    /// Brings the media to a moment, for these lights and all that share their environment. Returns whether any light
+    /// has changed.
+    bool follow_weather(FrameGraph& graph, std::optional<Weather> weather, double time, const dvec3& camera);
+
+    [[nodiscard]] const Media& media() const { return *shared_media; }
+
     /// Takes the environment of other lights.
     void share_environment(FrameGraph& graph, const Lights& other);
 
@@ -34,6 +42,7 @@ public:
 
 private:
     void finish_environment(FrameGraph& graph);
+    void keep_up_with_media(FrameGraph& graph);
 
     /// The transforms that decide where the lights are, among those that animation can change.
     [[nodiscard]] std::vector<dmat4> watched_transforms(const Pose& pose) const;
@@ -43,7 +52,8 @@ private:
     const Geometry* geometry;
     LocalLights local;
     std::optional<EnvironmentMap> environment;
-    std::optional<Sun> sky_sun;
+    std::shared_ptr<Media> shared_media = std::make_shared<Media>();
+    std::uint64_t media_changes = 0;  ///< That the suns and the features are up to
     std::vector<Sun> lamp_suns;
     std::vector<Index> sun_nodes;
     std::vector<Index> watched_nodes;

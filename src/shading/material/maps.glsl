@@ -4,6 +4,7 @@
 
 #include "geometry/texture.glsl"
 #include "shading/material/layers.glsl"
+#include "shading/material/live.glsl"
 #include "shading/sampling.glsl"
 
 const uint ANY_TEXTURES = BUFFER_TEXTURES | IMAGE_TEXTURES;
@@ -118,6 +119,7 @@ void apply_map(MaterialTable table, SurfacePoint point, uint flags, uint map, ve
 
 // `coarse` leaves out normal maps, and the layers that move light about without changing much how much there is.
 Layers layers_at(MaterialTable table, SurfacePoint point, vec3 wo, bool coarse) {
+    point.material = look_at_point(table, point);
     const uint flags = MATERIAL_FIELD(flags);
     const float side = dot(wo, point.front) < 0.0 ? -1.0 : 1.0;
     Layers layers = matte_layers(point.front * side, point.normal, MATERIAL_FIELD(base));
@@ -169,6 +171,9 @@ Layers layers_at(MaterialTable table, SurfacePoint point, vec3 wo, bool coarse) 
     if (HAS(NORMAL_MAPS) && HAS(CLEARCOAT) && !coarse && (flags & (1u << COAT_NORMAL_MAP)) != 0u) {
         apply_normal_map(coat_bumps, MATERIAL_FIELD(coat_normal_scale), frame, layers.coat_normal,
                          layers.coat_roughness);
+    }
+    if (HAS(LIVE_MATERIALS) && !coarse && (flags & MATERIAL_WAVY) != 0u) {
+        layers.normal = with_waves(layers.normal, table, point);
     }
     const bool matte = layers.metallic + layers.specular + layers.transmission <= 0.0;
     layers.normal = bend_normal(layers.normal * side, layers.face, wo, matte || coarse ? 1.0 : layers.roughness);

@@ -16,6 +16,7 @@ Bsdf coarse_bsdf_at(MaterialTable table, SurfacePoint point, vec3 wo) {
 
 // Zero from the back of a single-sided triangle. A coat withholds what it would reflect.
 vec3 emission_at(MaterialTable table, SurfacePoint point, vec3 wo) {
+    point.material = HAS(EMISSION) ? look_at_point(table, point) : point.material;
     const uint flags = HAS(EMISSION) ? MATERIAL_FIELD(flags) : 0u;
     if ((flags & MATERIAL_EMITS) == 0u || ((flags & MATERIAL_DOUBLE_SIDED) == 0u && dot(wo, point.front) <= 0.0)) {
         return vec3(0.0);
@@ -30,6 +31,7 @@ vec3 emission_at(MaterialTable table, SurfacePoint point, vec3 wo) {
 
 // Zero unless the material is unlit, in which case its Bsdf is black.
 vec3 unlit_color_at(MaterialTable table, SurfacePoint point) {
+    point.material = HAS(UNLIT) ? look_at_point(table, point) : point.material;
     const uint flags = HAS(UNLIT) ? MATERIAL_FIELD(flags) : 0u;
     vec3 color = vec3(0.0);
     if ((flags & MATERIAL_UNLIT) != 0u) {

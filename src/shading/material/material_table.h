@@ -40,6 +40,7 @@ const uint MATERIAL_GLOSSINESS = 1u << 22;  // In the alpha of the specular colo
 const uint MATERIAL_TRANSMITS = 1u << 23;
 const uint MATERIAL_SOLID = 1u << 24;
 const uint MATERIAL_LAYERED = 1u << 25;  // It has a coat, sheen, anisotropy, a film or translucency
+const uint MATERIAL_WAVY = 1u << 30;
 
 // Below this a lobe is a perfect mirror: its highlight would be narrower than a quarter of the sun.
 const float SHARP_ROUGHNESS = 0.03f;
@@ -70,13 +71,32 @@ struct MaterialRecord {
     float translucency;
     vec3 translucent_color;
     float subsurface_distance;
-    float unused;
+    float shore;
+    vec4 waves;   // Their height and length, and the flow
+    uint ruined;  // Another material, or ABSENT
+    uint unused;
 };
 BUFFER_OF(MaterialRecord, 8);
+
+struct RuinedRegion {
+    vec3 center;
+    float radius;
+    float edge;  // How far inward it is patchy
+    float patches_per_metre;
+};
+BUFFER_OF(RuinedRegion, 4);
 
 struct MaterialTable {
     IN(MaterialRecord) records;
     TextureTable textures;  // MAP_COUNT bindings for each material
+
+    // With LIVE_MATERIALS
+    IN(RuinedRegion) regions;
+    uint region_count;
+    float time;
+    vec3 eye;
+    float wave_scale;
+    vec2 origin;  // Where the device's origin lies among the waves
 };
 
 // A colour and one more value, all from 0 to 1. Square roots keep the digits of dark colours.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "dapple/effects.h"
 #include "geometry/features.h"
 
 namespace dapple {
@@ -47,6 +48,7 @@ Material simplified(Material material) {
                        .double_sided = material.double_sided,
                        .unlit = true,
                        .specular = 0};
+        plain.ruined = material.ruined;
         plain.texture(base_color) = material.texture(base_color);
         return plain;
     }
@@ -90,6 +92,11 @@ std::vector<Material> materials_in_use(const Scene& scene) {
             used[primitive.material] = true;
         }
     }
+    for (const Material& material : scene.materials) {
+        if (material.ruined != none) {
+            used[material.ruined] = true;
+        }
+    }
     std::vector<Material> materials;
     materials.reserve(used.size());
     for (std::size_t index = 0; index < used.size(); ++index) {
@@ -118,7 +125,8 @@ uint features_of(const Material& material) {
            bits_if(material.dispersion > 0, DISPERSION) |
            bits_if(has_map(material, normal) || has_map(material, clearcoat_normal), NORMAL_MAPS) |
            bits_if(!is_black(material.emissive), EMISSION) | bits_if(material.unlit, UNLIT) |
-           bits_if(material.subsurface_distance > 0, SUBSURFACE);
+           bits_if(material.subsurface_distance > 0, SUBSURFACE) |
+           bits_if(material.waves.height > 0 || material.waves.shore > 0 || material.ruined != none, LIVE_MATERIALS);
 }
 
 uint flags_of(const Material& material) {
@@ -132,7 +140,7 @@ uint flags_of(const Material& material) {
            bits_if(!is_black(material.emissive), MATERIAL_EMITS) | bits_if(material.unlit, MATERIAL_UNLIT) |
            bits_if(material.specular_glossiness, MATERIAL_GLOSSINESS) |
            bits_if(material.transmission > 0, MATERIAL_TRANSMITS) | bits_if(material.solid, MATERIAL_SOLID) |
-           bits_if(layer_features(material) != 0, MATERIAL_LAYERED);
+           bits_if(layer_features(material) != 0, MATERIAL_LAYERED) | bits_if(material.waves.height > 0, MATERIAL_WAVY);
 }
 
 /// Beer's law. A channel that lets nothing through gets a finite coefficient, which a zero distance can multiply.
@@ -168,7 +176,10 @@ MaterialRecord record_of(const Material& material) {
             .film_thickness = glm::max(to_glm(material.iridescence_thickness), 0.0F),
             .translucency = share(material.diffuse_transmission),
             .translucent_color = shares(to_glm(material.diffuse_transmission_color)),
-            .subsurface_distance = material.subsurface_distance};
+            .subsurface_distance = material.subsurface_distance,
+            .shore = material.waves.shore,
+            .waves = {material.waves.height, material.waves.length, to_glm(material.waves.flow)},
+            .ruined = static_cast<uint>(material.ruined)};
 }
 
 TexelEncoding encoding_of(const Material& material, uint slot) {
@@ -198,6 +209,20 @@ std::vector<TextureUse> texture_uses(const std::vector<Material>& materials) {
     return uses;
 }
 
+std::vector<RuinedRegion> regions_at(const Scene& scene, const Materials::Occasion& occasion, float scale) {
+    constexpr float patches_across_edge = 3;
+    std::vector<RuinedRegion> regions;
+    for (const Ruin& ruin : scene.effects ? std::span(scene.effects->ruins) : std::span<const Ruin>()) {
+        if (ruin.node == none && ruin.start <= occasion.time) {
+            const double grown = ruin.seconds > 0 ? std::min((occasion.time - ruin.start) / ruin.seconds, 1.0) : 1;
+            const float edge = ruin.radius * ruin.raggedness;
+            regions.push_back({to_glm(ruin.center) - occasion.origin, ruin.radius * static_cast<float>(grown) * scale,
+                               edge, patches_across_edge / std::max(edge, 1e-6F)});
+        }
+    }
+    return regions;
+}
+
 }  // namespace
 
 Materials::Materials(FrameGraph& graph, const Scene& scene, std::uint64_t texture_budget_bytes,
@@ -217,13 +242,55 @@ Materials::Materials(FrameGraph& graph, const Scene& scene, std::uint64_t textur
     table.reserve(materials.size());
     for (const Material& material : materials) {
         features |= features_of(material);
+        has_waves |= material.waves.height > 0;
         table.push_back(record_of(material));
     }
     records = graph.upload(table);
+    if ((features & LIVE_MATERIALS) != 0) {
+        regions = graph.persistent<RuinedRegion>(most_ruined_regions + 1);
+    }
+    if (earlier != nullptr) {
+        ruined_nodes = earlier->ruined_nodes;
+        live = earlier->live;
+        live.region_count = 0;
+        place_regions(graph, earlier->placed_regions);
+    }
+}
+
+bool Materials::place_regions(FrameGraph& graph, std::vector<RuinedRegion> wanted) {
+    if (std::ranges::equal(std::as_bytes(std::span(wanted)), std::as_bytes(std::span(placed_regions)))) {
+        return false;
+    }
+    placed_regions = std::move(wanted);
+    live.region_count = static_cast<uint>(placed_regions.size());
+    if (!placed_regions.empty()) {
+        graph.update<RuinedRegion>(regions, placed_regions);
+    }
+    return true;
+}
+
+bool Materials::follow(FrameGraph& graph, const Scene& scene, const Occasion& occasion, const Settings& settings) {
+    if (!regions) {
+        return false;
+    }
+    // The waves jump after these, which keeps their phases within a float's digits.
+    constexpr double wave_seconds = 7200;
+    constexpr double wave_metres = 16384;
+    const MaterialTable before = live;
+    live.time = static_cast<float>(std::fmod(occasion.time, wave_seconds));
+    live.eye = occasion.camera - occasion.origin;
+    live.origin = {std::fmod(occasion.origin.x, wave_metres), std::fmod(occasion.origin.z, wave_metres)};
+    live.wave_scale = settings.wave_scale;
+    const bool have_moved = has_waves && live.wave_scale > 0 && live.time != before.time;
+    return place_regions(graph, regions_at(scene, occasion, settings.ruin_scale)) || have_moved;
 }
 
 MaterialTable read(const Materials& materials) {
-    return {read(materials.records), read(*materials.textures)};
+    MaterialTable table = materials.live;
+    table.records = read(materials.records);
+    table.textures = read(*materials.textures);
+    table.regions = read(materials.regions);
+    return table;
 }
 
 uint packed_bsdf_words(uint features) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "dapple/scene.h"
+#include "dapple/settings.h"
 #include "geometry/textures.h"
 #include "shading/material/material_table.h"
 
@@ -18,14 +19,29 @@ public:
         textures->replace(graph, index, image);
     }
 
-    uint features = 0;  ///< Of the materials that some mesh uses
+    struct Occasion {
+        double time = 0;
+        dvec3 origin{0};  ///< Of the device's world
+        dvec3 camera{0};
+    };
+
+    /// Moves the waves and the ruined regions. Returns whether any surface may look different.
+    bool follow(FrameGraph& graph, const Scene& scene, const Occasion& occasion, const Settings& settings);
+
+    uint features = 0;                ///< Of the materials that some mesh uses
+    std::vector<Index> ruined_nodes;  ///< Those whose instances have been given their ruined look
 
 private:
     friend MaterialTable read(const Materials& materials);
+    bool place_regions(FrameGraph& graph, std::vector<RuinedRegion> wanted);
 
     std::vector<TextureUse> uses;
     std::shared_ptr<const Textures> textures;
     Buffer<MaterialRecord> records;
+    bool has_waves = false;
+    MaterialTable live{};  ///< But for its addresses
+    std::vector<RuinedRegion> placed_regions;
+    Buffer<RuinedRegion> regions;
 };
 
 MaterialTable read(const Materials& materials);
