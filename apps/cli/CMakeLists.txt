@@ -4,7 +4,7 @@ find_package(nlohmann_json REQUIRED)
 # What the viewer's program shares with this one.
 set(shared command_line.cpp progress.cpp shot.cpp values.cpp)
 add_library(dapple_command_line STATIC ${shared})
-target_link_libraries(dapple_command_line PUBLIC dapple_render dapple_io PRIVATE CLI11::CLI11)
+target_link_libraries(dapple_command_line PUBLIC dapple_audio dapple_render dapple_io PRIVATE CLI11::CLI11)
 target_include_directories(dapple_command_line INTERFACE ${PROJECT_SOURCE_DIR}/apps)
 target_compile_definitions(dapple_command_line PRIVATE DAPPLE_VERSION="${PROJECT_VERSION}")
 dapple_warnings(dapple_command_line)

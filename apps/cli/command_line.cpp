@@ -226,6 +226,24 @@ void add_options(CLI::App& app, BenchCommand& bench) {
     count->excludes(add_shot_options(app, bench.shot));
 }
 
+void add_options(CLI::App& app, ListenCommand& listen) {
+    app.add_option("-o,--output", listen.output, ".wav, .flac or .ogg")->type_name("FILE")->required();
+    CLI::Option* seconds = add(app, "--seconds", "N", "How long to listen, from --time on. Default: to the scene's end",
+                               into(listen.seconds, parse_number, 0.001, 3600));
+    add_shorthand(app, listen.shot.settings, "--layout", "sound.layout");
+    add(app, "--sample-rate", "HZ", fmt::format("Default: {}", listen.sample_rate),
+        into(listen.sample_rate,
+             [](std::string_view text) { return static_cast<int>(parse_whole_number(text, 22050, 192000)); }));
+    CLI::Option* impulse = app.add_flag("--impulse-response", listen.impulse_response,
+                                        "Write the response to a click, and print the reverberation time");
+    CLI::Option* source = add(app, "--source", "NAME|INDEX", "Where the click is. Default: at the scene's first source",
+                              into(listen.source));
+    add(app, "--source-at", "X,Y,Z", "A place of your own for the click", into(listen.source_at, parse_point))
+        ->needs(impulse)
+        ->excludes(source->needs(impulse));
+    add_shot_options(app, listen.shot)->excludes(seconds->excludes(impulse), impulse);
+}
+
 void add_options(CLI::App& app, CompareCommand& compare) {
     app.add_option("A", compare.image,
                    "The picture to judge: .png, .jpg, .exr, .pfm or .hdr. Or the folder of a bench run")
@@ -276,6 +294,7 @@ Command parse_command_line(int argument_count, const char* const* arguments) {
     add_subcommand<RenderCommand>(app, chosen, "render", "Render a still or a sequence");
     add_subcommand<ViewCommand>(app, chosen, "view", "Explore and edit a scene in a window");
     add_subcommand<BenchCommand>(app, chosen, "bench", "Play a camera path and report what each frame costs");
+    add_subcommand<ListenCommand>(app, chosen, "listen", "Write the sound that the camera hears, or a room's response");
     add_subcommand<CompareCommand>(app, chosen, "compare", "Measure how far one picture is from another");
     add_subcommand<InfoCommand>(app, chosen, "info", "Say what a scene holds");
     add_subcommand<PrepareCommand>(app, chosen, "prepare", "Save faster ray-tracing trees beside a scene");

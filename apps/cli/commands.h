@@ -8,6 +8,7 @@ namespace dapple::cli {
 void run(const RenderCommand& command);
 void run(const ViewCommand& command);
 void run(const BenchCommand& command);
+void run(const ListenCommand& command);
 void run(const CompareCommand& command);
 void run(const InfoCommand& command);
 void run(const PrepareCommand& command);

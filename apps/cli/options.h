@@ -99,6 +99,16 @@ struct BenchCommand {
     bool skip_tracers = false;
 };
 
+struct ListenCommand {
+    ShotOptions shot;
+    std::filesystem::path output;
+    std::optional<double> seconds;
+    int sample_rate = 48000;
+    bool impulse_response = false;
+    std::optional<std::string> source;
+    std::optional<Double3> source_at;
+};
+
 struct CompareCommand {
     std::filesystem::path image;
     std::filesystem::path reference;
@@ -127,8 +137,8 @@ struct PrintCommand {
     std::string text;
 };
 
-using Command = std::variant<PrintCommand, RenderCommand, ViewCommand, BenchCommand, CompareCommand, InfoCommand,
-                             PrepareCommand, DevicesCommand, SettingsCommand>;
+using Command = std::variant<PrintCommand, RenderCommand, ViewCommand, BenchCommand, ListenCommand, CompareCommand,
+                             InfoCommand, PrepareCommand, DevicesCommand, SettingsCommand>;
 
 /// Throws UsageError for whatever can be seen to be wrong without opening a file.
 Command parse_command_line(int argument_count, const char* const* arguments);

@@ -6,6 +6,7 @@
 #include "io/bytes.h"
 #include "io/edits/edits.h"
 #include "io/scene_file/entries.h"
+#include "io/scene_file/sound_table.h"
 #include "scene/context.h"
 #include "scene/tangents.h"
 #include "scene/validate.h"
@@ -122,6 +123,7 @@ Scene read_document(const Value& document, Builder& builder) {
     const std::span<const Value> groups = entries_in(root, "groups");
     const std::span<const Value> settings = entries_in(root, "settings");
     const Value* environment = root.find("environment");
+    const Value* sound = root.find("sound");
     const Contents contents(root);
     root.finish();
 
@@ -137,6 +139,7 @@ Scene read_document(const Value& document, Builder& builder) {
         scene.materials.push_back(read_material(material, builder));
     }
     Part whole = Assembler(builder, groups).assemble(contents);
+    read_sound_table(sound, whole, builder);
     check_options_were_used(builder);
 
     scene.nodes = std::move(whole.nodes);

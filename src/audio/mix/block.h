@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+
+#include "base/math.h"
+#include "dapple/settings.h"
+
+namespace dapple::audio {
+
+/// The mixer works on this many frames at most. Gains and delays move in straight lines within a block.
+inline constexpr int block_frames = 128;
+
+using Lane = std::array<float, block_frames>;
+using Lanes = std::array<Lane, 4>;  ///< One for each channel, or for each band
+
+struct Block {
+    int frames;
+    int sample_rate;
+    SoundLayout layout;
+
+    [[nodiscard]] double seconds() const { return static_cast<double>(frames) / sample_rate; }
+
+    /// The share of the way to its target that something with this time constant goes in the block.
+    [[nodiscard]] float approach(double time_constant) const {
+        return static_cast<float>(1 - std::exp(-seconds() / time_constant));
+    }
+};
+
+inline float largest_of(const vec4& value) {
+    return std::max(std::max(value.x, value.y), std::max(value.z, value.w));
+}
+
+/// Adds the source to the target, under a gain that goes from one value to the other.
+inline void add_ramped(const Lane& source, float from, float to, int frames, Lane& target) {
+    const float slope = (to - from) / static_cast<float>(frames);
+    for (int frame = 0; frame < frames; ++frame) {
+        target[frame] += source[frame] * (from + slope * static_cast<float>(frame));
+    }
+}
+
+}  // namespace dapple::audio
