@@ -4,6 +4,7 @@
 #include "io/image/texture.h"
 #include "io/scene_file/colors.h"
 #include "io/scene_file/entries.h"
+#include "io/scene_file/weather.h"
 #include "scene/context.h"
 
 namespace dapple::scene_file {
@@ -157,6 +158,7 @@ void read_factors(Table& table, Material& material) {
 void edit_material(const Value& value, Material& material, Builder& builder) {
     Table table(value);
     const Index earlier_emissive_image = material.texture(TextureSlot::emissive).image;
+    read_living_keys(table, material, builder);
     read_textures(table, material, builder);
     read_base_color(table, material);
     read_emission(table, material, material.texture(TextureSlot::emissive).image != earlier_emissive_image);
@@ -167,7 +169,8 @@ void edit_material(const Value& value, Material& material, Builder& builder) {
 Material read_material(const Value& value, Builder& builder) {
     Material material{.name = value.key, .metallic = 0, .roughness = 0.5F};
     edit_material(value, material, builder);
-    if (Table(value).find("base_color") == nullptr && material.texture(TextureSlot::base_color).image == none) {
+    if (Table(value).find("base_color") == nullptr && material.texture(TextureSlot::base_color).image == none &&
+        Table(value).find("water") == nullptr) {
         material.base_color = {default_albedo, default_albedo, default_albedo, material.base_color[3]};
     }
     return material;

@@ -7,6 +7,7 @@
 #include "io/edits/edits.h"
 #include "io/scene_file/entries.h"
 #include "io/scene_file/sound_table.h"
+#include "io/scene_file/weather.h"
 #include "scene/context.h"
 #include "scene/tangents.h"
 #include "scene/validate.h"
@@ -124,6 +125,7 @@ Scene read_document(const Value& document, Builder& builder) {
     const std::span<const Value> settings = entries_in(root, "settings");
     const Value* environment = root.find("environment");
     const Value* sound = root.find("sound");
+    const LivingTables living(root);
     const Contents contents(root);
     root.finish();
 
@@ -146,6 +148,7 @@ Scene read_document(const Value& document, Builder& builder) {
     scene.skins = std::move(whole.skins);
     scene.animations = std::move(whole.animations);
     scene.volumes = std::move(whole.volumes);
+    living.read_into(builder);
     validate(scene);
     add_missing_tangents(scene);
     return std::move(scene);

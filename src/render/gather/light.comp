@@ -113,6 +113,8 @@ float stop_at_glass(uint index, Ray ray, inout Hit hit, float u) {
     return 1.0 / (1.0 - clear);
 }
 
+#include "render/volumetric/gather_fog.glsl"
+
 void main() {
     const uint index = thread_index();
     if (index >= pass.count.at[0]) {
@@ -129,7 +131,9 @@ void main() {
     vec3 face = vec3(0.0);
     vec3 normal = ray.direction;
     vec3 albedo = vec3(0.0);
-    if (hit.instance != ABSENT) {
+    if (HAS(MEDIA) && scatters_in_fog(ray, hit, weight, key, point, albedo)) {
+        normal = probe_normal_in_fog(ray.direction, key);
+    } else if (hit.instance != ABSENT) {
         const HitSurface surface = surface_met(ray, hit);
         Layers layers = layers_at(pass.world.materials, surface.point, -ray.direction, true);
         layers.roughness = GLOSSY ? max(layers.roughness, LEAST_ROUGHNESS) : layers.roughness;
