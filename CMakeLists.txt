@@ -18,7 +18,7 @@ find_package(GTest REQUIRED)
 enable_testing()
 
 # A folder uses only the folders before it.
-foreach(folder IN ITEMS src/base src/scene src/io src/world src/gpu src/geometry src/trace src/shading src/render src/audio
+foreach(folder IN ITEMS src/base src/scene src/world src/io src/gpu src/geometry src/trace src/shading src/render src/audio
                         apps/cli apps/viewer)
     if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
         add_subdirectory(${folder})

@@ -15,7 +15,7 @@ struct WorldRay {
 
 /// Where a ray first meets the scene. Glass and blended surfaces count, and the holes of cutouts do not.
 struct SurfaceHit {
-    Index node = none;
+    Index node = none;       ///< A landscape's terrain and species have none, and no primitive or triangle
     Index copy = none;       ///< Among Node::instances, if it has any
     Index primitive = none;  ///< Of the node's mesh
     Index triangle = none;   ///< Of the primitive

@@ -85,6 +85,9 @@ public:
     void set_light(Index index, const Light& light);
     void set_environment(Environment environment);
 
+    /// It may use the scene's meshes, materials and nodes. Only the sectors that it changes are placed again.
+    void set_landscape(std::shared_ptr<const Landscape> landscape);
+
     /// These three change one member of environment(), without copying or uploading a map.
     void set_sun(const Double3& toward_sun);
     void set_environment_intensity(float intensity);

@@ -48,10 +48,12 @@ struct Geometry::Arrays {
     std::size_t directions = 0;
     std::size_t uvs = 0;
     std::size_t colors = 0;
+    std::vector<std::pair<const Primitive*, Streams>> rest_copies;  ///< Of stock meshes that are posed
+    std::vector<std::pair<const std::vector<uvec2>*, uint>> layers;
 };
 
 Geometry::Geometry(FrameGraph& graph, const Scene& source, const Pose& pose, const dvec3& world_origin,
-                   std::vector<bool> movable)
+                   std::vector<bool> movable, std::shared_ptr<const Stock> stock)
     : scene(source),
       origin(world_origin),
       moving(movable.empty() ? moving_nodes(source) : std::move(movable)),
@@ -79,7 +81,8 @@ Geometry::Geometry(FrameGraph& graph, const Scene& source, const Pose& pose, con
         for (Index copy = copies > 0 ? 0 : none; copy < copies; ++copy) {
             uint part = first_part[node.mesh];
             for (const Primitive& primitive : drawn) {
-                const bool deforms = is_skinned(node, primitive) || !primitive.targets.empty();
+                const bool deforms = is_skinned(node, primitive) || !primitive.targets.empty() ||
+                                     !scene.materials[primitive.material].deformation.empty();
                 wanted.push_back({part++, static_cast<Index>(index), copy, moving[index] || deforms, deforms});
             }
         }
@@ -89,15 +92,18 @@ Geometry::Geometry(FrameGraph& graph, const Scene& source, const Pose& pose, con
     for (const Placement& placement : wanted) {
         add_instance(placement, arrays);
     }
-    upload_vertices(graph, arrays);
-
-    std::vector<mat4x3> transforms;
-    for (std::size_t index = 0; index < instances.size(); ++index) {
-        place(index, pose);
-        transforms.push_back(instances[index].world_from_mesh);
+    if (stock) {
+        crowd = std::make_unique<Crowd>();
+        crowd->stock = std::move(stock);
+        crowd->first_instance = static_cast<uint>(instances.size());
+        for (const StockMesh& mesh : crowd->stock->meshes) {
+            add_stock_mesh(mesh, arrays);
+        }
+        crowd->upload(graph);
+        features |= LANDSCAPE;
     }
-    instance_buffer = graph.upload(instances);
-    previous_transforms = graph.upload(transforms);
+    upload_vertices(graph, arrays);
+    upload_instances(graph, pose);
     for (std::size_t index = first_moving; index < instances.size(); ++index) {
         if (placements[index].deforms) {
             deform(graph, pose, index);
@@ -107,6 +113,65 @@ Geometry::Geometry(FrameGraph& graph, const Scene& source, const Pose& pose, con
     list_dependents();
     moved = ChangeLog(instances.size());
     prepare_sparse_updates(graph);
+}
+
+void Geometry::upload_instances(FrameGraph& graph, const Pose& pose) {
+    std::vector<mat4x3> transforms;
+    for (std::size_t index = 0; index < instances.size(); ++index) {
+        place(index, pose);
+        transforms.push_back(instances[index].world_from_mesh);
+    }
+    if (!crowd) {
+        instance_buffer = graph.upload(instances);
+        previous_transforms = graph.upload(transforms);
+        return;
+    }
+    instance_buffer = graph.persistent<Instance>(crowd->first_instance_of(crowd->slot_count()));
+    previous_transforms = graph.persistent<mat4x3>(instance_buffer.count);
+    graph.fill(instance_buffer, ABSENT);
+    graph.update<Instance>(instance_buffer, instances);
+    graph.update<mat4x3>(previous_transforms, transforms);
+}
+
+void Geometry::add_stock_mesh(const StockMesh& mesh, Arrays& arrays) {
+    const std::size_t first = parts.size();
+    crowd->meshes.push_back({static_cast<uint>(first), static_cast<uint>(mesh.mesh->primitives.size())});
+    for (const Primitive& primitive : mesh.mesh->primitives) {
+        add_part(primitive, arrays, false);
+    }
+    for (std::size_t index = 0; index < crowd->stock->parts_per_member; ++index) {
+        Instance& prototype =
+            crowd->prototypes.emplace_back(Instance{.streams = {.triangles = ABSENT}, .handedness = 1});
+        uint& rest_normals = crowd->rest_normals.emplace_back(ABSENT);
+        if (first + index >= parts.size()) {
+            continue;
+        }
+        Part& part = parts[first + index];
+        const Primitive& primitive = *part.source;
+        if (mesh.change == StockMesh::Change::posed) {
+            const Material& material = scene.materials[primitive.material];
+            const Streams rest{
+                .positions = extend(arrays.positions, primitive.positions),
+                .normals = material.deformation.empty() ? ABSENT : extend(arrays.directions, primitive.normals)};
+            arrays.rest_copies.emplace_back(&primitive, rest);
+            rest_normals = rest.normals;
+            part.streams.previous_positions = extend(arrays.positions, primitive.positions);
+            const auto count = static_cast<uint>(primitive.positions.size());
+            for (uint done = 0; done < count; done += GROUP_SIZE) {
+                crowd->host_groups.push_back(
+                    {rest.positions + done, part.streams.positions + done, part.streams.previous_positions + done,
+                     std::min(count - done, GROUP_SIZE), mesh.spread, mesh.sway, material.double_sided ? 1.0F : 0.0F});
+            }
+        }
+        prototype.streams = part.streams;
+        prototype.material = primitive.material;
+        if (index < mesh.layers.size() && !mesh.layers[index].empty()) {
+            arrays.colors = std::max<std::size_t>(arrays.colors, 1);  // 0 means no layers
+            prototype.layers = extend(arrays.colors, mesh.layers[index]);
+            prototype.material = mesh.layers[index].front().x & 0xFFFFU;
+            arrays.layers.emplace_back(&mesh.layers[index], prototype.layers);
+        }
+    }
 }
 
 void Geometry::list_dependents() {
@@ -142,6 +207,15 @@ void Geometry::upload_vertices(FrameGraph& graph, const Arrays& arrays) {
         convert(primitive.uvs[1], host_uvs, part.streams.second_uvs, std::identity());
         convert(primitive.colors, host_colors, part.streams.colors, pack_color);
     });
+    for (const auto& [primitive, rest] : arrays.rest_copies) {
+        convert(primitive->positions, host_positions, rest.positions, std::identity());
+        if (rest.normals != ABSENT) {
+            convert(primitive->normals, host_directions, rest.normals, pack_direction);
+        }
+    }
+    for (const auto& [layers, first] : arrays.layers) {
+        std::ranges::copy(*layers, host_colors.begin() + first);
+    }
     triangles = graph.upload(host_triangles);
     positions = graph.upload(host_positions);
     directions = graph.upload(host_directions);
@@ -149,14 +223,14 @@ void Geometry::upload_vertices(FrameGraph& graph, const Arrays& arrays) {
     colors = graph.upload(host_colors);
 }
 
-void Geometry::add_part(const Primitive& primitive, Arrays& arrays) {
+void Geometry::add_part(const Primitive& primitive, Arrays& arrays, bool recenters) {
     Part& part = parts.emplace_back(Part{.source = &primitive});
     for (const Float3& position : primitive.positions) {
         part.bounds.grow(to_glm(position));
     }
     // Subtracting a centre this close to every vertex is exact, so neighbouring meshes still meet.
     const auto far = glm::greaterThan(abs(part.bounds.center()), vec3(far_off * glm::length(part.bounds.extent())));
-    const vec3 center = glm::mix(vec3(0), part.bounds.center(), far);
+    const vec3 center = recenters ? glm::mix(vec3(0), part.bounds.center(), far) : vec3(0);
     part.center = center;
     part.bounds = {part.bounds.lower - center, part.bounds.upper - center};
 
@@ -182,6 +256,9 @@ void Geometry::add_instance(Placement placement, Arrays& arrays) {
         instance.streams.previous_positions = extend(arrays.positions, part.source->positions);
         instance.streams.normals = extend(arrays.directions, part.source->normals);
         instance.streams.tangents = extend(arrays.directions, part.source->tangents);
+    }
+    if (!scene.materials[instance.material].deformation.empty()) {
+        custom_deformed.push_back(static_cast<uint>(instances.size()));
     }
     placements.push_back(placement);
     instances.push_back(instance);
@@ -209,6 +286,27 @@ void Geometry::deform(FrameGraph& graph, const Pose& pose, std::size_t index) {
     const Part& part = parts[placements[index].part];
     deformer.apply(graph, scene, pose, placements[index].node,
                    {part.source, part.center, part.streams, instances[index].streams, positions, directions});
+    const Instance& instance = instances[index];
+    if (!scene.materials[instance.material].deformation.empty()) {
+        constexpr float furthest = 1e15F;  // Tree builders fail on boxes that are not finite
+        const bool skinned = is_skinned(scene.nodes[placements[index].node], *part.source);
+        CustomDeform pass{.posed = instance.streams,
+                          .source_normals = instance.streams.normals,
+                          .vertex_count = static_cast<uint>(part.source->positions.size()),
+                          .center = skinned ? dvec3(0) : part.center,
+                          .lower = vec3(-furthest),
+                          .upper = vec3(furthest)};
+        set_touch(pass, stirring, instance.world_from_mesh, part.bounds);
+        apply_deformation(graph, instance.material, pass);
+    }
+}
+
+void Geometry::apply_deformation(FrameGraph& graph, uint material, CustomDeform pass) const {
+    const gpu::Shader& shader = deformation_shader(scene.materials[material]);
+    pass.positions = write(positions);
+    pass.directions = write(directions);
+    pass.uvs = read(uvs);
+    graph.compute("deform", shader, Threads{pass.vertex_count}, pass);
 }
 
 void Geometry::release(Index node) {
@@ -242,6 +340,9 @@ std::vector<uint> Geometry::instances_moved_by(const Pose& pose) {
     for (const uint node : changed_nodes) {
         std::ranges::copy_if(dependents[node], std::back_inserter(changed),
                              [&](uint index) { return placements[index].moves; });
+    }
+    if (std::exchange(followed_stirring, stirring) != stirring) {
+        changed.append_range(custom_deformed);
     }
     return sorted_once(changed, instances.size());
 }

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "geometry/crowd.h"
 #include "geometry/deformer.h"
 #include "geometry/instance.h"
 #include "gpu/frame_graph.h"
@@ -25,16 +26,18 @@ struct Placement {
     Index node = none;
     Index copy = none;  ///< Among the node's own instances
     bool moves = false;
-    bool deforms = false;  ///< Skinned or morphed: it has positions of its own, which the device rewrites
+    bool deforms =
+        false;  ///< Skinned, morphed or by its material: it has positions of its own, which the device rewrites
 };
 
 /// The scene's triangles on the device, and where they are now and were a frame ago.
 class Geometry {
 public:
     /// `world_origin` is the point of the scene that becomes the origin on the device. The scene must outlive this.
-    /// `movable` says for each node whether it may move; without it, those may that are animated.
+    /// `movable` says for each node whether it may move; without it, those may that are animated. With a
+    /// stock it has a crowd.
     Geometry(FrameGraph& graph, const Scene& source, const Pose& pose, const dvec3& world_origin,
-             std::vector<bool> movable = {});
+             std::vector<bool> movable = {}, std::shared_ptr<const Stock> stock = nullptr);
 
     /// Starts a frame. Returns whether anything has moved since the last one.
     bool update(FrameGraph& graph, const Pose& pose);
@@ -60,6 +63,14 @@ public:
         return static_cast<uint>(parts[placements[instance].part].source->indices.size() / 3);
     }
 
+    /// Also for those of the crowd.
+    [[nodiscard]] uint material_of(uint instance) const {
+        return instance < instances.size() ? instances[instance].material : crowd->material_of(instance);
+    }
+
+    /// Runs the material's deformation, on the buffers that are here.
+    void apply_deformation(FrameGraph& graph, uint material, CustomDeform pass) const;
+
     /// The one that its instances are in.
     [[nodiscard]] const Pose& pose() const { return posed; }
 
@@ -75,6 +86,9 @@ public:
     std::vector<Instance> instances;  ///< In step with `placements`, and current
     std::size_t first_moving = 0;     ///< No instance before it moves or deforms
 
+    std::unique_ptr<Crowd> crowd;  ///< May be null. Its instances are on the device alone, after those above
+    Stirring stirring{};           ///< For the next update
+
     Buffer<Instance> instance_buffer;
     Buffer<mat4x3> previous_transforms;
     Buffer<uvec3> triangles;
@@ -86,7 +100,9 @@ public:
 private:
     struct Arrays;
 
-    void add_part(const Primitive& primitive, Arrays& arrays);
+    void add_part(const Primitive& primitive, Arrays& arrays, bool recenters = true);
+    void add_stock_mesh(const StockMesh& mesh, Arrays& arrays);
+    void upload_instances(FrameGraph& graph, const Pose& pose);
     void add_instance(Placement placement, Arrays& arrays);
     void upload_vertices(FrameGraph& graph, const Arrays& arrays);
     void place(std::size_t index, const Pose& pose);
@@ -101,6 +117,8 @@ private:
     ChangeLog::Place posed_at;
     std::vector<uint> moved_last_frame;
     std::vector<uint> reshaped;  ///< Instances, since the last update
+    std::vector<uint> custom_deformed;  ///< Instances whose material has a deformation
+    Stirring followed_stirring{};
 
     // What follow() leaves for upload().
     std::vector<uint> stale;

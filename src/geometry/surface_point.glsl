@@ -102,6 +102,8 @@ mat3 corner_directions(GeometryTable geometry, uint first, uvec3 vertices, out u
     return directions;
 }
 
+#include "geometry/surface_layers.glsl"
+
 // `spread` holds two vectors across the ray that span its width and height where it meets the triangle.
 SurfacePoint surface_point(GeometryTable geometry, Triangle triangle, vec3 weights, vec3 direction, mat2x3 spread) {
     const Streams streams = geometry.instances.at[triangle.instance].streams;
@@ -146,6 +148,13 @@ SurfacePoint surface_point(GeometryTable geometry, Triangle triangle, vec3 weigh
         [[unroll]] for (int corner = 0; corner < 3; ++corner) {
             const uvec2 halves = geometry.colors.at[streams.colors + triangle.vertices[corner]];
             point.color += weights[corner] * vec4(unpackHalf2x16(halves.x), unpackHalf2x16(halves.y));
+        }
+    }
+    if (HAS(LANDSCAPE)) {
+        point.color.rgb *= 1.0 + unpackSnorm4x8(geometry.instances.at[triangle.instance].tint).rgb;
+        const uint layers = geometry.instances.at[triangle.instance].layers;
+        if (layers != 0u) {
+            apply_layers(geometry, layers, triangle.vertices, weights, direction, spread, point);
         }
     }
     return point;

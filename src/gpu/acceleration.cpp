@@ -256,8 +256,17 @@ void Structures::refit() {
 
 void Structures::rebuild(std::span<const StructureInstance> instances) {
     owner->update<VkAccelerationStructureInstanceKHR>(inputs->instances, convert(instances));
+    rebuild(instances.size());
+}
+
+Buffer<uvec4> Structures::instance_rows() const {
+    return {inputs->instances.range,
+            inputs->instances.count * sizeof(VkAccelerationStructureInstanceKHR) / sizeof(uvec4)};
+}
+
+void Structures::rebuild(std::size_t count) {
     inputs = std::make_shared<Inputs>(*inputs);  // Passes that have not run keep the old count
-    inputs->structures.front().ranges.front().primitiveCount = static_cast<std::uint32_t>(instances.size());
+    inputs->structures.front().ranges.front().primitiveCount = static_cast<std::uint32_t>(count);
     build(false);
 }
 

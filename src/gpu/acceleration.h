@@ -49,6 +49,10 @@ public:
     /// read().
     void rebuild(std::span<const StructureInstance> instances);
 
+    /// The same over the first `count` instances, which a pass has written to instance_rows() in Vulkan's layout.
+    void rebuild(std::size_t count);
+    [[nodiscard]] Buffer<uvec4> instance_rows() const;
+
     [[nodiscard]] std::uint64_t address(std::size_t index = 0) const;
 
     /// Declares that the next pass uses them.

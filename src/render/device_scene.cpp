@@ -8,16 +8,17 @@ namespace dapple {
 namespace {
 
 std::shared_ptr<Geometry> new_geometry(FrameGraph& graph, const Scene& scene, const Pose& pose, const dvec3& origin,
-                                       std::vector<bool> moving) {
+                                       std::vector<bool> moving, std::shared_ptr<const Stock> stock) {
     const ScopeEnd plain = graph.without_features();
-    return std::make_shared<Geometry>(graph, scene, pose, origin, std::move(moving));
+    return std::make_shared<Geometry>(graph, scene, pose, origin, std::move(moving), std::move(stock));
 }
 
 std::shared_ptr<Geometry> revised_geometry(FrameGraph& graph, std::shared_ptr<Geometry> earlier,
                                            const Revision& revision) {
     if (revision.geometry) {
         // In the earlier pose, so that the edit is a motion like any other.
-        return new_geometry(graph, earlier->scene, earlier->pose(), earlier->origin, revision.moving);
+        return new_geometry(graph, earlier->scene, earlier->pose(), earlier->origin, revision.moving,
+                            earlier->crowd ? earlier->crowd->stock : nullptr);
     }
     if (!revision.moving.empty()) {
         earlier->moving = revision.moving;
@@ -63,8 +64,9 @@ void Revision::add(const Revision& later) {
 }
 
 DeviceScene::DeviceScene(FrameGraph& graph, const Scene& scene, const Pose& pose, const dvec3& origin,
-                         const Settings& settings, Shared shared, std::vector<bool> moving)
-    : shared_geometry(new_geometry(graph, scene, pose, origin, std::move(moving))),
+                         const Settings& settings, Shared shared, std::vector<bool> moving,
+                         std::shared_ptr<const Stock> stock)
+    : shared_geometry(new_geometry(graph, scene, pose, origin, std::move(moving), std::move(stock))),
       geometry(*shared_geometry),
       lights(new_lights(graph, geometry, shared.sky)),
       material_owner(shared.materials),

@@ -38,9 +38,9 @@ public:
         const DeviceScene* textures;  ///< Of the same images and budget. It need not outlive this, nor need `sky`
     };
 
-    /// The scene, and those that are shared, must outlive this. `moving` is as for Geometry.
+    /// The scene, and those that are shared, must outlive this. The last two are as for Geometry.
     DeviceScene(FrameGraph& graph, const Scene& scene, const Pose& pose, const dvec3& origin, const Settings& settings,
-                Shared shared = {}, std::vector<bool> moving = {});
+                Shared shared = {}, std::vector<bool> moving = {}, std::shared_ptr<const Stock> stock = nullptr);
 
     /// The same scene after edits or under other settings. It shares what is still right with the earlier one, which
     /// stays usable, so that frames can go on with that while pipelines are built for this.

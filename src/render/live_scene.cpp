@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "render/landscape/streamer.h"
+
 namespace dapple {
 namespace {
 
@@ -53,6 +55,13 @@ bool LiveScene::build_near(FrameGraph& graph, const dvec3& camera, const Setting
     }
     // As a float, so that subtracting it from nearby vertices is exact.
     const dvec3 nearest = vec3(nearest_point(camera));
+    const bool has_terrain = scene().landscape && scene().landscape->terrain;
+    if (has_terrain != (streamer != nullptr) || (streamer && !streamer->catalogue()->suits(scene(), settings))) {
+        const ScopeEnd timed = graph.time_task("build the world");
+        streamer = has_terrain ? std::make_shared<Streamer>(scene(), settings) : nullptr;
+        bounds = posed_bounds(scene(), poser.pose());
+        restructure();
+    }
     if (worlds.detailed) {
         const dvec3& present = worlds.detailed->geometry.origin;
         if (present == nearest || is_good_origin(present, camera)) {
@@ -67,7 +76,7 @@ bool LiveScene::build_near(FrameGraph& graph, const dvec3& camera, const Setting
                                                             : nearest;
     drop_worlds();
     const ScopeEnd timed = graph.time_task("build the world");
-    worlds.detailed = std::make_unique<DeviceScene>(graph, scene(), pose(), origin, settings, shared, moving);
+    worlds.detailed = std::make_unique<DeviceScene>(graph, scene(), pose(), origin, settings, shared, moving, streamer ? streamer->catalogue()->stock : nullptr);
     fallback_environment = worlds.detailed->lights.fallback;
     built_for = settings;
     ++changes;
@@ -112,9 +121,15 @@ void LiveScene::revise(FrameGraph& graph, const dvec3& camera, const Settings& s
     }
 }
 
-void LiveScene::update(FrameGraph& graph, const dvec3& camera) {
+void LiveScene::update(FrameGraph& graph, const dvec3& camera, const Settings& settings, bool waits) {
+    Geometry& geometry = worlds.detailed->geometry;
+    geometry.stirring = stirring_at(scene(), pose(), poser.time(), geometry.origin);
+    if (streamer) {
+        changes += streamer->update(graph, geometry, {pose(), poser.time(), camera, settings, waits}) ? 1 : 0;
+    }
     changes += worlds.detailed->update(graph, pose(), built_for) ? 1 : 0;
     if (worlds.coarse) {
+        worlds.coarse->stir(geometry.stirring);
         worlds.coarse->update(graph, pose(), camera, built_for);
     }
 }

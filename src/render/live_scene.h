@@ -9,6 +9,7 @@
 namespace dapple {
 
 struct Blow;
+class Streamer;
 
 /// The two worlds that a frame is drawn from.
 struct Worlds {
@@ -49,6 +50,7 @@ public:
     void set_material(Index index, const Material& material);
     void set_light(Index index, const Light& light);
     void set_environment(Environment environment);
+    void set_landscape(std::shared_ptr<const Landscape> landscape);
     void adjust_environment(const Double3& toward_sun, float intensity, float rotation);
 
     // See content_edits.cpp. So do these.
@@ -82,8 +84,9 @@ public:
                 const std::function<void(const Worlds&)>& draw);
     [[nodiscard]] bool is_waiting() const { return next.detailed != nullptr; }
 
-    /// Brings the worlds in use to the last pose.
-    void update(FrameGraph& graph, const dvec3& camera);
+    /// Brings the worlds in use to the last pose, and a landscape to the camera and the settings. Unless it `waits`,
+    /// the landscape's sectors come when they are ready.
+    void update(FrameGraph& graph, const dvec3& camera, const Settings& settings, bool waits = true);
 
     /// After a failure.
     void drop_worlds();
@@ -113,6 +116,8 @@ private:
     std::unique_ptr<DeviceScene> outgrown;  ///< Only its origin, textures and environment still hold
     std::vector<Index> spare_nodes;         ///< Removed, but still in the worlds, at a scale of zero
     std::vector<Index> spare_materials;
+
+    std::shared_ptr<Streamer> streamer;  ///< If there is a terrain
 
     Worlds next;
     Revision since_worlds;  ///< All that `next` has over `worlds`

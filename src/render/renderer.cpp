@@ -61,6 +61,10 @@ void Renderer::set_environment(Environment environment) {
     state->scene().set_environment(std::move(environment));
 }
 
+void Renderer::set_landscape(std::shared_ptr<const Landscape> landscape) {
+    state->scene().set_landscape(std::move(landscape));
+}
+
 void Renderer::set_sun(const Double3& toward_sun) {
     state->scene().adjust_environment(toward_sun, environment().intensity, environment().rotation);
 }

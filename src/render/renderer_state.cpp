@@ -9,6 +9,7 @@
 #include "scene/context.h"
 #include "scene/validate.h"
 #include "scene/volumes.h"
+#include "world/validate.h"
 
 namespace dapple {
 namespace {
@@ -83,6 +84,7 @@ void Renderer::State::set_scene(std::shared_ptr<const Scene> source, Scene* edit
         fail("the scene is null");
     }
     validate(*source);
+    land::validate_landscape(*source);
     settings.validate();
     require_tracer(device.info(), settings.tracer);
     if (live && live->worlds.detailed) {
@@ -133,7 +135,7 @@ void Renderer::State::advance(const Frame& frame, const Settings& settings,
     if (draw) {
         live->revise(graph, camera_position(frame), settings, std::bind_front(&State::can_do, this), draw);
     }
-    live->update(graph, camera_position(frame));
+    live->update(graph, camera_position(frame), settings, !in_background);
 }
 
 void Renderer::State::rehearse_draw(const Worlds& worlds, const Frame& frame, Settings settings) {

@@ -5,6 +5,7 @@
 #include "render/live_scene.h"
 #include "scene/context.h"
 #include "scene/validate.h"
+#include "world/validate.h"
 
 namespace dapple {
 namespace {
@@ -106,6 +107,12 @@ void LiveScene::set_transform(Index index, const Matrix4& parent_from_node) {
 void LiveScene::set_material(Index index, const Material& material) {
     concerning(require_item("material", scene().materials, index), [&] { validate(material, scene()); });
     Material& target = edit().materials[index];
+    if (target.deformation != material.deformation) {
+        if (!material.deformation.empty()) {
+            deformation_shader(material);
+        }
+        restructure();
+    }
     const EffectOnRays effect = effect_on_rays(target, material);
     revision.materials = true;
     revision.tracer |= effect == EffectOnRays::rebuild;
@@ -124,6 +131,13 @@ void LiveScene::set_environment(Environment environment) {
     validate(environment);
     edit().environment = std::move(environment);
     revision.environment = revision.environment_map = true;
+}
+
+void LiveScene::set_landscape(std::shared_ptr<const Landscape> landscape) {
+    if (landscape) {
+        land::validate(scene(), *landscape);
+    }
+    edit().landscape = std::move(landscape);
 }
 
 void LiveScene::adjust_environment(const Double3& toward_sun, float intensity, float rotation) {

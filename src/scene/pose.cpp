@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "dapple/landscape.h"
+
 namespace dapple {
 namespace {
 
@@ -110,6 +112,13 @@ WorldBounds posed_bounds(const Scene& scene, const Pose& pose) {
             }
         }
         grow_by_placed_box(bounds, *box, node, pose.world_from_node[index]);
+    }
+    if (scene.landscape && scene.landscape->terrain && scene.landscape->terrain->field) {
+        const HeightField& field = *scene.landscape->terrain->field;
+        for (const float height : field.heights) {
+            bounds.grow(
+                WorldBounds{{-field.size / 2, height, -field.size / 2}, {field.size / 2, height, field.size / 2}});
+        }
     }
     return bounds;
 }

@@ -26,7 +26,7 @@ std::vector<bool> moving_nodes(const Scene& scene);
 /// world_from_mesh for each joint. A skinned mesh ignores its own node's transform, as glTF says.
 std::vector<dmat4> joint_matrices(const Skin& skin, const Pose& pose);
 
-/// The bounds of all drawn triangles, skinned and morphed.
+/// The bounds of all drawn triangles, skinned and morphed, and of a landscape's terrain.
 WorldBounds posed_bounds(const Scene& scene, const Pose& pose);
 
 }  // namespace dapple

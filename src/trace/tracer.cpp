@@ -33,7 +33,7 @@ public:
     void plan_update() override { backend->plan_update(); }
 
     void update(FrameGraph& graph) override {
-        if (!world.moving.empty() || backend->follows_fixed_objects()) {
+        if (!world.moving.empty() || world.geometry.crowd || backend->follows_fixed_objects()) {
             backend->update(graph);
         }
     }
@@ -44,7 +44,14 @@ public:
 
     void retint(FrameGraph& graph) override { world.retint(graph); }
 
-    [[nodiscard]] WorldStatistics statistics() const override { return facts; }
+    [[nodiscard]] WorldStatistics statistics() const override {
+        WorldStatistics counts = facts;
+        if (const Crowd* crowd = world.geometry.crowd.get()) {
+            counts.instances += crowd->member_count;
+            counts.fixed_objects += crowd->member_count;
+        }
+        return counts;
+    }
 
     Buffer<Hit> closest(FrameGraph& graph, std::string_view name, const RayQueue& queue) override {
         const Request request{name, queue, FIND_CLOSEST | (world.contents & ~only_for_walks),

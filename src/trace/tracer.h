@@ -62,6 +62,9 @@ std::unique_ptr<Tracer> make_tracer(FrameGraph& graph, const Geometry& geometry,
 /// Asks for the pipelines that building a tracer, or counting its rays, may need.
 void prepare_tracer_pipelines(FrameGraph& graph);
 
+/// Builds what the `compute` tracer needs of a plot, on any thread, so that it need not when the plot is shown.
+void prepare_plot(Plot& plot);
+
 enum class EffectOnRays { nothing, tint, rebuild };
 
 /// What a tracer must do to follow an edit of a material.

@@ -107,27 +107,34 @@ private:
     std::map<std::vector<uint>, uint> shared;
 };
 
-void add_member(Draft& draft, const Geometry& geometry, const Surfaces& surfaces, const Recipe& recipe, uint index) {
-    const Instance& instance = geometry.instances[index];
-    const Part& part = geometry.parts[geometry.placements[index].part];
-    const Material& material = material_of(geometry, index);
+/// One instance, and what a hit on it adds to its object's first.
+struct Ingredient {
+    const Instance& instance;
+    const Part& part;
+    uint number;
+    bool deforms;
+    bool merged;
+};
+
+void add_member(Draft& draft, const Geometry& geometry, const Surfaces& surfaces, const Ingredient& ingredient) {
+    const auto& [instance, part, number, deforms, merged] = ingredient;
+    const Material& material = geometry.scene.materials[part.source->material];
     Shape& shape = draft.shape;
     shape.mask = mask_of(material);
     shape.single_sided |= is_single_sided(material);
     shape.double_sided |= !is_single_sided(material);
-    shape.first_position = geometry.placements[index].deforms ? instance.streams.positions : ABSENT;
+    shape.first_position = std::min(shape.first_position, deforms ? instance.streams.positions : ABSENT);
 
     const auto first_vertex = static_cast<uint>(shape.positions.size());
     const glm::dmat4x3 transform(instance.world_from_mesh);
     for (const vec3& position : geometry.rest_positions(part)) {
-        shape.positions.push_back(recipe.merged ? vec3(transform * dvec4(position, 1)) : position);
+        shape.positions.push_back(merged ? vec3(transform * dvec4(position, 1)) : position);
     }
-    const uint member =
-        (recipe.merged ? index : index - recipe.instances.front()) | (is_single_sided(material) ? SINGLE_SIDED : 0);
+    const uint member = number | (is_single_sided(material) ? SINGLE_SIDED : 0);
     const std::vector<uint>& indices = part.source->indices;
     for (std::size_t corner = 0; corner < indices.size(); corner += 3) {
         uvec3 vertices(indices[corner], indices[corner + 1], indices[corner + 2]);
-        if (recipe.merged && instance.handedness < 0) {
+        if (merged && instance.handedness < 0) {
             std::swap(vertices.y, vertices.z);
         }
         const auto position = [&](int which) { return dvec3(shape.positions[first_vertex + vertices[which]]); };
@@ -153,15 +160,52 @@ void add_member(Draft& draft, const Geometry& geometry, const Surfaces& surfaces
     }
 }
 
+/// For each of the crowd's meshes, the first that has the same triangles.
+std::vector<uint> originals_in(const Crowd* crowd) {
+    std::vector<uint> originals;
+    std::map<std::pair<const Mesh*, StockMesh::Change>, uint> seen;
+    for (uint index = 0; crowd != nullptr && index < crowd->meshes.size(); ++index) {
+        const StockMesh& mesh = crowd->stock->meshes[index];
+        originals.push_back(seen.try_emplace({mesh.mesh, mesh.change}, index).first->second);
+    }
+    return originals;
+}
+
+void add_stock_mesh(Draft& draft, const Geometry& geometry, const Surfaces& surfaces, std::size_t mesh) {
+    const Crowd& crowd = *geometry.crowd;
+    const bool deforms = crowd.stock->meshes[mesh].change != StockMesh::Change::never;
+    for (uint part = 0; part < crowd.meshes[mesh].part_count; ++part) {
+        add_member(draft, geometry, surfaces,
+                   {crowd.prototypes[(mesh * crowd.stock->parts_per_member) + part],
+                    geometry.parts[crowd.meshes[mesh].first_part + part], part, deforms, false});
+    }
+    if (draft.shape.triangle_count() == 0) {
+        fail("the species '{}' has a mesh with nothing to see", crowd.stock->meshes[mesh].mesh->name);
+    }
+    draft.shape.mask = MASK_SOLID;
+    draft.shape.is_stock = true;
+}
+
 }  // namespace
 
 World::World(FrameGraph& graph, const Geometry& source) : geometry(source) {
     const Surfaces surfaces(graph, geometry);
     const Grouping grouping(geometry);
-    std::vector<Draft> drafts(grouping.recipes.size());
+    const std::vector<uint> originals = originals_in(geometry.crowd.get());
+    const std::size_t stocked = originals.size();
+    std::vector<Draft> drafts(stocked + grouping.recipes.size());
     tbb::parallel_for(std::size_t{0}, drafts.size(), [&](std::size_t index) {
-        for (const uint instance : grouping.recipes[index].instances) {
-            add_member(drafts[index], geometry, surfaces, grouping.recipes[index], instance);
+        if (index >= stocked) {
+            const Recipe& recipe = grouping.recipes[index - stocked];
+            for (const uint instance : recipe.instances) {
+                const Placement& placement = geometry.placements[instance];
+                add_member(
+                    drafts[index], geometry, surfaces,
+                    {geometry.instances[instance], geometry.parts[placement.part],
+                     recipe.merged ? instance : instance - recipe.instances.front(), placement.deforms, recipe.merged});
+            }
+        } else if (originals[index] == index) {
+            add_stock_mesh(drafts[index], geometry, surfaces, index);
         }
     });
 
@@ -174,11 +218,18 @@ World::World(FrameGraph& graph, const Geometry& source) : geometry(source) {
             all_coverages.append_range(std::exchange(draft.coverages, {}));
         }
     }
-    std::vector<uint> shape_of(drafts.size(), ABSENT);
-    for (std::size_t index = 0; index < drafts.size(); ++index) {
-        if (drafts[index].shape.triangle_count() > 0) {
+    for (std::size_t index = 0; index < stocked; ++index) {
+        shapes.push_back(originals[index] == index ? std::move(drafts[index].shape) : Shape(shapes[originals[index]]));
+        if (originals[index] != index && shapes.back().deforms()) {
+            shapes.back().twin = originals[index];
+            shapes.back().first_position = geometry.parts[geometry.crowd->meshes[index].first_part].streams.positions;
+        }
+    }
+    std::vector<uint> shape_of(grouping.recipes.size(), ABSENT);
+    for (std::size_t index = 0; index < shape_of.size(); ++index) {
+        if (drafts[stocked + index].shape.triangle_count() > 0) {
             shape_of[index] = static_cast<uint>(shapes.size());
-            shapes.push_back(std::move(drafts[index].shape));
+            shapes.push_back(std::move(drafts[stocked + index].shape));
             if (grouping.recipes[index].merged) {
                 merged.push_back(shape_of[index]);
             }
@@ -202,7 +253,7 @@ World::World(FrameGraph& graph, const Geometry& source) : geometry(source) {
     const bool cutouts = std::ranges::any_of(
         all_coverages, [](const Coverage& coverage) { return (coverage.plane.modes & PLANE_BLENDED) == 0; });
     contents = surfaces.contents | (cutouts ? WORLD_CUTOUTS : 0) | (fixed.empty() ? 0 : WORLD_OBJECTS) |
-               (moving.empty() ? 0 : WORLD_OBJECTS | WORLD_MOTION);
+               (moving.empty() ? 0 : WORLD_OBJECTS | WORLD_MOTION) | (geometry.crowd ? WORLD_OBJECTS | WORLD_CROWD : 0);
     for (const Shape& shape : shapes) {
         contents |= shape.single_sided && shape.double_sided ? WORLD_MIXED_SIDES : 0;
     }

@@ -30,6 +30,8 @@ struct Shape {
     bool single_sided = false;  ///< Whether any of its triangles is
     bool double_sided = false;
     uint first_position = ABSENT;  ///< Where Geometry::positions has the current ones, if it deforms
+    bool is_stock = false;
+    uint twin = ABSENT;  ///< An earlier shape with the same triangles at rest
 };
 
 /// A shape at a place: one or more instances that follow each other and share a transform.
@@ -61,7 +63,7 @@ public:
     [[nodiscard]] WorldStatistics statistics() const;
 
     const Geometry& geometry;
-    std::vector<Shape> shapes;    ///< None is empty
+    std::vector<Shape> shapes;    ///< None is empty. The first are the crowd's stock meshes, in order
     std::vector<uint> merged;     ///< The shapes that are in world space, and whose first instance is 0
     std::vector<bool> is_merged;  ///< For each instance
     std::vector<Object> fixed;    ///< Both in order of their instances

@@ -43,6 +43,7 @@ const uint WORLD_TINT_TEXTURES = 1u << 6;  // On translucent materials
 const uint WORLD_OBJECTS = 1u << 7;        // Anything that is not merged
 const uint WORLD_MOTION = 1u << 8;
 const uint WORLD_MIXED_SIDES = 1u << 9;  // A shape with both single-sided and double-sided triangles
+const uint WORLD_CROWD = 1u << 11;
 
 const uint COUNT_STEPS = 1u << 10;  // With FIND_CLOSEST: the answers are how much work each ray was
 

@@ -4,6 +4,7 @@
 #include "io/image/texture.h"
 #include "io/scene_file/colors.h"
 #include "io/scene_file/entries.h"
+#include "io/scene_file/landscape.h"
 #include "io/scene_file/weather.h"
 #include "scene/context.h"
 
@@ -163,6 +164,7 @@ void edit_material(const Value& value, Material& material, Builder& builder) {
     read_base_color(table, material);
     read_emission(table, material, material.texture(TextureSlot::emissive).image != earlier_emissive_image);
     read_factors(table, material);
+    read_deformation(table, material, builder);
     table.finish();
 }
 

@@ -6,11 +6,13 @@
 #include "io/bytes.h"
 #include "io/edits/edits.h"
 #include "io/scene_file/entries.h"
+#include "io/scene_file/landscape.h"
 #include "io/scene_file/sound_table.h"
 #include "io/scene_file/weather.h"
 #include "scene/context.h"
 #include "scene/tangents.h"
 #include "scene/validate.h"
+#include "world/validate.h"
 
 namespace dapple::scene_file {
 namespace {
@@ -75,7 +77,6 @@ public:
         return part;
     }
 
-private:
     const Part& group(const Value& name) {
         const std::size_t index = resolve(name, "group", definitions);
         if (std::ranges::contains(being_read, index)) {
@@ -95,6 +96,7 @@ private:
         return *groups[index];
     }
 
+private:
     Builder* builder;
     std::span<const Value> definitions;
     std::vector<std::optional<Part>> groups;
@@ -126,6 +128,7 @@ Scene read_document(const Value& document, Builder& builder) {
     const Value* environment = root.find("environment");
     const Value* sound = root.find("sound");
     const LivingTables living(root);
+    const LandscapeTables landscape(root);
     const Contents contents(root);
     root.finish();
 
@@ -140,7 +143,9 @@ Scene read_document(const Value& document, Builder& builder) {
     for (const Value& material : builder.material_definitions) {
         scene.materials.push_back(read_material(material, builder));
     }
-    Part whole = Assembler(builder, groups).assemble(contents);
+    Assembler assembler(builder, groups);
+    Part whole = assembler.assemble(contents);
+    read_landscape(landscape, std::bind_front(&Assembler::group, &assembler), whole, builder);
     read_sound_table(sound, whole, builder);
     check_options_were_used(builder);
 
@@ -150,6 +155,7 @@ Scene read_document(const Value& document, Builder& builder) {
     scene.volumes = std::move(whole.volumes);
     living.read_into(builder);
     validate(scene);
+    land::validate_landscape(scene);
     add_missing_tangents(scene);
     return std::move(scene);
 }

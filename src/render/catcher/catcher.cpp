@@ -13,6 +13,7 @@ Picture catch_shadows(FrameGraph& graph, const DeviceScene& world, const Frame& 
         const bool is_listed = placement.node >= 0 && placement.node < std::ssize(labels.nodes);
         flags.push_back(is_listed && labels.nodes[placement.node].catches_shadows ? 1 : 0);
     }
+    flags.resize(world.geometry.instance_buffer.count);  // A landscape's instances come last
     const Buffer<uint> catches = graph.upload(flags);
     const auto count = static_cast<uint>(gpu::tiled_count(frame.size));
     const auto seed = static_cast<uint>(settings.seed);

@@ -63,7 +63,9 @@ WorldBounds CoarseWorld::cube() const {
 
 void CoarseWorld::update(FrameGraph& graph, const Pose& pose, const dvec3& camera, const Settings& settings) {
     const Coarseness wanted = coarseness_of(settings);
-    const bool is_needed = has_opt_outs || wanted != Coarseness() || settings.world_range > 0;
+    // A landscape is bounded and simplified already, and a second world would have none of it.
+    const bool is_needed =
+        !detailed->geometry.crowd && (has_opt_outs || wanted != Coarseness() || settings.world_range > 0);
     const bool has_strayed = range > 0 && glm::distance(camera, center) > range_slack * range;
     const bool scene_is_stale = !is_needed || wanted != coarseness;
     if (world && (scene_is_stale || has_strayed || settings.world_range != range)) {

@@ -28,6 +28,9 @@ public:
     /// Its own scene, or else the detailed one.
     [[nodiscard]] const DeviceScene& scene() const { return world ? *world : *detailed; }
 
+    /// For the next update.
+    void stir(const Stirring& stirring) { (world ? *world : *detailed).geometry.stirring = stirring; }
+
     /// Call it after the detailed world's update.
     void update(FrameGraph& graph, const Pose& pose, const dvec3& camera, const Settings& settings);
 

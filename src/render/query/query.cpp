@@ -15,17 +15,22 @@ std::optional<SurfaceHit> surface_of(const Geometry& geometry, const Ray& ray, c
     if (hit.instance == ABSENT) {
         return std::nullopt;
     }
+    const Double3 point = to_array(geometry.origin + dvec3(ray.origin) + dvec3(ray.direction) * double{hit.distance});
+    if (hit.instance >= geometry.placements.size()) {
+        return SurfaceHit{.material = static_cast<Index>(geometry.material_of(hit.instance)),
+                          .point = point,
+                          .distance = hit.distance};
+    }
     const Placement& placement = geometry.placements[hit.instance];
     const Primitive& primitive = *geometry.parts[placement.part].source;
     const Mesh& mesh = geometry.scene.meshes[geometry.scene.nodes[placement.node].mesh];
-    return SurfaceHit{
-        .node = placement.node,
-        .copy = placement.copy,
-        .primitive = static_cast<Index>(&primitive - mesh.primitives.data()),
-        .triangle = static_cast<Index>(hit.triangle),
-        .material = primitive.material,
-        .point = to_array(geometry.origin + dvec3(ray.origin) + dvec3(ray.direction) * double{hit.distance}),
-        .distance = hit.distance};
+    return SurfaceHit{.node = placement.node,
+                      .copy = placement.copy,
+                      .primitive = static_cast<Index>(&primitive - mesh.primitives.data()),
+                      .triangle = static_cast<Index>(hit.triangle),
+                      .material = primitive.material,
+                      .point = point,
+                      .distance = hit.distance};
 }
 
 }  // namespace

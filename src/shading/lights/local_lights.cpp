@@ -59,7 +59,7 @@ void overwrite(FrameGraph& graph, const Buffer<Item>& buffer, std::span<const It
 
 LocalLights::LocalLights(FrameGraph& graph, const Geometry& placed, const Pose& pose)
     : emitters(find_emitters(placed)), geometry(&placed), profile_table(placed.scene.light_profiles) {
-    host_first_trails.resize(emitters.empty() ? 0 : placed.instances.size(), ABSENT);
+    host_first_trails.resize(emitters.empty() ? 0 : placed.instance_buffer.count, ABSENT);
     uint trail_count = 0;
     for (const TriangleLight& emitter : emitters) {
         features |= TRIANGLE_LIGHTS | ((emitter.flags & LIGHT_TEXTURED) != 0 ? PATTERNED_LIGHTS : 0);

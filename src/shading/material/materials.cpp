@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "dapple/effects.h"
+#include "dapple/landscape.h"
 #include "geometry/features.h"
 
 namespace dapple {
@@ -96,6 +97,9 @@ std::vector<Material> materials_in_use(const Scene& scene) {
         if (material.ruined != none) {
             used[material.ruined] = true;
         }
+    }
+    if (scene.landscape && scene.landscape->terrain) {
+        used.assign(used.size(), true);  // Its layers belong to no mesh
     }
     std::vector<Material> materials;
     materials.reserve(used.size());

@@ -3,8 +3,10 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <optional>
 #include <ranges>
 
+#include "trace/compute/crowd_level.h"
 #include "trace/compute/passes.h"
 #include "trace/compute/shape_trees.h"
 #include "trace/compute/top_level.h"
@@ -22,7 +24,7 @@ constexpr uint threads_to_fill_a_gpu = 1U << 16U;
 using Schedule = std::vector<std::vector<uint>>;
 
 /// Our own trees and traversal kernel. In the buffers come the top level of deforming objects, their shapes, the other
-/// shapes (merged ones last), and the top levels of moving and of fixed objects, in that order.
+/// shapes (merged ones last), and the top levels of moving objects, of fixed ones and of the crowd, in that order.
 class ComputeBackend final : public Backend {
 public:
     ComputeBackend(FrameGraph& graph, const World& source)
@@ -37,8 +39,13 @@ public:
         const auto shapes_end = static_cast<uint>(host_nodes.size());
         const auto first_rigid = static_cast<uint>(bending.size());
         const auto rigid_count = static_cast<uint>(rigid.size());
-        nodes = graph.persistent<TreeNode>(shapes_end + rigid_count + world.fixed.size());
-        objects = graph.persistent<TreeObject>(world.moving.size() + world.fixed.size());
+        auto node_count = static_cast<uint>(shapes_end + rigid_count + world.fixed.size());
+        auto object_count = static_cast<uint>(world.moving.size() + world.fixed.size());
+        if (world.geometry.crowd) {
+            crowd.emplace(graph, world, shapes, builder, node_count, object_count);
+        }
+        nodes = graph.persistent<TreeNode>(crowd ? crowd->nodes_end() : node_count);
+        objects = graph.persistent<TreeObject>(crowd ? crowd->objects_end() : object_count);
         graph.update<TreeNode>(nodes, host_nodes);
         const uint first_merged = world.merged.empty() ? shapes_end : shapes[world.merged.front()].root;
         merged_nodes = {first_merged, shapes_end - first_merged};
@@ -50,6 +57,11 @@ public:
             roots.emplace_back(level.root, level.mask);
             const bool moves = level.mask != 0 && &level != &levels.back();
             top_level_stack = std::max(top_level_stack, level.tree.stack_size() + (moves ? stack_reserve : 0));
+        }
+        if (crowd) {
+            roots.emplace_back(crowd->root, MASK_SOLID);
+            posed = stock_schedule(crowd->posed_meshes);
+            posed_buffer = upload_schedule(graph, posed);
         }
         for (const uint shape : world.merged | std::views::reverse) {
             roots.emplace_back(shapes[shape].root, world.shapes[shape].mask);
@@ -101,6 +113,28 @@ private:
                 refit(graph, schedule, upload_schedule(graph, schedule));
             }
         }
+        if (crowd) {
+            const CrowdLevel::Changes changes = crowd->update(graph, nodes, objects);
+            top_level_stack = std::max(top_level_stack, crowd->stack_size());
+            if (changes.is_posed_anew) {
+                refit(graph, posed, posed_buffer);
+            }
+            if (const Schedule schedule = stock_schedule(changes.replaced_meshes); !schedule.empty()) {
+                refit(graph, schedule, upload_schedule(graph, schedule));
+            }
+        }
+    }
+
+    [[nodiscard]] Schedule stock_schedule(std::span<const uint> meshes) const {
+        Schedule joined;
+        for (const uint mesh : meshes) {
+            const Schedule& own = stock_schedules[mesh];
+            joined.resize(std::max(joined.size(), own.size()));
+            for (std::size_t depth = 0; depth < own.size(); ++depth) {
+                joined[depth].append_range(own[depth]);
+            }
+        }
+        return joined;
     }
 
     /// Uploads the triangles, and returns the nodes, of which the first `node_count` are left free.
@@ -136,8 +170,9 @@ private:
                 copy_triangle(world.shapes[index], trees[index].items[entry], placed.first_triangle + entry,
                               host_triangles, host_corners);
             });
+            Schedule& schedule = world.shapes[index].is_stock ? stock_schedules.emplace_back() : deforming;
             if (world.shapes[index].deforms()) {
-                trees[index].list_by_depth(placed.root, deforming);
+                trees[index].list_by_depth(placed.root, schedule);
             }
         }
         triangles = graph.upload(host_triangles);
@@ -197,6 +232,10 @@ private:
 
     Schedule deforming;
     Buffer<uint> deforming_buffer;
+    std::optional<CrowdLevel> crowd;
+    std::vector<Schedule> stock_schedules;
+    Schedule posed;
+    Buffer<uint> posed_buffer;
     Buffer<uvec3> corners;
     Buffer<Box> boxes;
 };

@@ -1,6 +1,7 @@
 #ifndef DAPPLE_TRACE_COMPUTE_PASSES_H
 #define DAPPLE_TRACE_COMPUTE_PASSES_H
 
+#include "geometry/crowd_table.h"
 #include "trace/compute/node.h"
 
 TRACE_BEGIN
@@ -8,8 +9,8 @@ TRACE_BEGIN
 // From this bit up, traverse.comp's VARIANT is the size of a ray's stack.
 const uint STACK_SIZE_SHIFT = 16u;
 
-// A merged shape for each mask, and three top levels.
-const uint MOST_ROOTS = 6u;
+// A merged shape for each mask, and four top levels.
+const uint MOST_ROOTS = 7u;
 
 struct Traverse {
     Job job;
@@ -33,6 +34,20 @@ struct Refit {
     IN(uint) schedule;  // Nodes
     uint first;         // In the schedule
     uint count;
+};
+
+// Follows the slots of a crowd whose instances have changed since an update.
+struct CrowdObjects {
+    IN(CrowdPage) pages;
+    IN(MemberChoice) choices;
+    IN(Instance) instances;
+    IN(uint) roots;  // Of each stock mesh
+    OUT(TreeObject) objects;
+    uint page_count;
+    uint first_object;
+    uint first_instance;
+    uint parts_per_member;
+    uint followed;
 };
 
 SHARED_END

@@ -86,6 +86,9 @@ std::vector<WideTree> shape_trees(const World& world, const TreeBuilder& builder
     std::atomic<bool> cache_grew = false;
     tbb::parallel_for(std::size_t{0}, trees.size(), [&](std::size_t index) {
         const Shape& shape = world.shapes[index];
+        if (shape.twin != ABSENT) {
+            return;
+        }
         if (shape.triangle_count() < fewest_to_save) {
             trees[index] = build(shape, builder, on_load);
             return;
@@ -102,6 +105,11 @@ std::vector<WideTree> shape_trees(const World& world, const TreeBuilder& builder
         }
         trees[index] = std::move(*tree);
     });
+    for (std::size_t index = 0; index < trees.size(); ++index) {
+        if (world.shapes[index].twin != ABSENT) {
+            trees[index] = trees[world.shapes[index].twin];
+        }
+    }
     if (cache_grew) {
         trim_cache();
     }

@@ -1,5 +1,6 @@
 #include "trace/backend.h"
 
+#include <map>
 #include <optional>
 
 #include "gpu/acceleration.h"
@@ -17,8 +18,15 @@ class DriverBackend final : public Backend {
 public:
     DriverBackend(FrameGraph& graph, const World& source, TracerKind tracer)
         : world(source), kind(tracer), addresses(world.shapes.size()) {
-        build_shapes(graph, rigid, Structures::Changes::never);
-        build_shapes(graph, deforming, Structures::Changes::often);
+        build_shapes(graph, rigid, [&](std::size_t shape) { return !world.shapes[shape].deforms(); });
+        build_shapes(graph, deforming,
+                     [&](std::size_t shape) { return world.shapes[shape].deforms() && !world.shapes[shape].is_stock; });
+        build_shapes(graph, posed, [&](std::size_t shape) { return is_stock(shape, StockMesh::Change::posed); });
+        for (std::size_t tile = 0; tile < world.shapes.size(); ++tile) {
+            if (is_stock(tile, StockMesh::Change::replaced)) {
+                build_shapes(graph, tiles[tile], [&](std::size_t shape) { return shape == tile; });
+            }
+        }
 
         std::vector<Object> objects;
         objects.reserve(world.merged.size() + world.fixed.size() + world.moving.size());
@@ -34,10 +42,31 @@ public:
                            Structures::Changes::often);
         }
         objects.append_range(world.moving);
-        object_buffer = graph.upload(entries_of(objects));
+        first_member = objects.size();
+        const Crowd* crowd = world.geometry.crowd.get();
+        object_buffer = graph.persistent<DriverObject>(first_member + (crowd != nullptr ? crowd->slot_count() : 0));
+        graph.update<DriverObject>(object_buffer, entries_of(objects));
+        if (crowd != nullptr) {
+            std::vector<DriverShape> shapes;
+            for (uint mesh = 0; mesh < crowd->meshes.size(); ++mesh) {
+                shapes.push_back({std::bit_cast<uvec2>(addresses[mesh]),
+                                  entries_of({{Object{mesh}}}).front().first_sources,
+                                  world.shapes[mesh].double_sided ? 1U : 0U});
+            }
+            stock_shapes = graph.upload(shapes);
+            members.emplace(graph, std::span<const gpu::StructureInstance>(), crowd->slot_count(),
+                            Structures::Changes::often);
+            follow_crowd(graph);
+        }
     }
 
-    void update(FrameGraph& /*graph*/) override {
+    void update(FrameGraph& graph) override {
+        if (members) {
+            follow_crowd(graph);
+        }
+        if (!moving) {
+            return;
+        }
         if (deforming) {
             deforming->refit();
             deforming->read();
@@ -55,17 +84,60 @@ public:
     }
 
 private:
-    void build_shapes(FrameGraph& graph, std::optional<Structures>& target, Structures::Changes changes) {
-        const bool deforms = changes == Structures::Changes::often;
+    [[nodiscard]] bool is_stock(std::size_t shape, StockMesh::Change change) const {
+        return world.shapes[shape].is_stock && world.geometry.crowd->stock->meshes[shape].change == change;
+    }
+
+    void follow_crowd(FrameGraph& graph) {
+        const Crowd& crowd = *world.geometry.crowd;
+        if (std::exchange(followed_updates, crowd.updates) == crowd.updates) {
+            return;
+        }
+        if (std::exchange(followed_poses, crowd.poses) != crowd.poses) {
+            posed->refit();
+        }
+        const std::uint64_t known = newest_plot;
+        for (const std::shared_ptr<const ShownPlot>& plot : *crowd.plots) {
+            if (plot && plot->serial > known && plot->tile_kind != ABSENT) {
+                tiles.at(crowd.stock->kinds[plot->tile_kind].nearest)->refit();
+                newest_plot = std::max(newest_plot, plot->serial);
+            }
+        }
+        const std::size_t count = std::size_t{crowd.page_count} * PAGE_SLOTS;
+        graph.compute(
+            "trace.update", shaders::driver_crowd_instances, Threads{count},
+            DriverCrowd{read(crowd.pages), read(crowd.choices), read(world.geometry.instance_buffer),
+                        read(stock_shapes), write(object_buffer), write(members->instance_rows()), crowd.page_count,
+                        static_cast<uint>(first_member), crowd.first_instance, crowd.stock->parts_per_member});
+        read_shapes();
+        members->rebuild(count);
+    }
+
+    void read_shapes() const {
+        for (const std::optional<Structures>* structures : {&rigid, &deforming, &posed}) {
+            if (*structures) {
+                (*structures)->read();
+            }
+        }
+        for (const auto& [shape, tile] : tiles) {
+            tile->read();
+        }
+    }
+
+    /// Those that are chosen must all deform, or none of them.
+    void build_shapes(FrameGraph& graph, std::optional<Structures>& target,
+                      const std::function<bool(std::size_t)>& is_chosen) {
+        bool deforms = false;
         std::vector<std::size_t> chosen;
         std::vector<std::vector<gpu::TriangleGeometry>> meshes;
         std::vector<vec3> positions;
         std::vector<uvec3> triangles;
         for (std::size_t index = 0; index < world.shapes.size(); ++index) {
             const Shape& shape = world.shapes[index];
-            if (shape.deforms() != deforms) {
+            if (!is_chosen(index)) {
                 continue;
             }
+            deforms = shape.deforms();
             chosen.push_back(index);
             meshes.emplace_back();
             for (const Batch& batch : shape.batches) {
@@ -82,7 +154,7 @@ private:
         }
         if (!chosen.empty()) {
             target.emplace(graph, deforms ? world.geometry.positions : graph.upload(positions), graph.upload(triangles),
-                           meshes, changes);
+                           meshes, deforms ? Structures::Changes::often : Structures::Changes::never);
         }
         for (std::size_t index = 0; index < chosen.size(); ++index) {
             addresses[chosen[index]] = target->address(index);
@@ -116,13 +188,15 @@ private:
     }
 
     [[nodiscard]] DriverJob job_for(const Request& request) const {
-        for (const std::optional<Structures>* structures : {&rigid, &deforming, &fixed, &moving}) {
+        read_shapes();
+        for (const std::optional<Structures>* structures : {&fixed, &moving, &members}) {
             if (*structures) {
                 (*structures)->read();
             }
         }
         return {request.job(world, Side::device), read(object_buffer), std::bit_cast<uvec2>(fixed->address()),
-                std::bit_cast<uvec2>(moving ? moving->address() : 0)};
+                std::bit_cast<uvec2>(moving ? moving->address() : 0),
+                std::bit_cast<uvec2>(members ? members->address() : 0)};
     }
 
     const World& world;
@@ -134,6 +208,17 @@ private:
     std::optional<Structures> fixed;
     std::optional<Structures> moving;
     Buffer<DriverObject> object_buffer;
+
+    // Of the crowd.
+    std::optional<Structures> posed;
+    std::map<std::size_t, std::optional<Structures>> tiles;  ///< By shape, so that each is refitted alone
+    std::optional<Structures> members;
+    Buffer<DriverShape> stock_shapes;
+    std::size_t first_member = 0;  ///< Among the objects
+    uint followed_updates = 0;
+    uint followed_poses = 0;
+    std::uint64_t newest_plot = 0;
+
     gpu::RayPipeline pipeline{{&shaders::driver_pipeline_rgen, &shaders::driver_pipeline_rmiss,
                                &shaders::driver_pipeline_rchit, &shaders::driver_pipeline_rahit}};
 };

@@ -1,4 +1,4 @@
-// One ray through both top levels. The includer defines find_in().
+// One ray through all top levels. The includer defines find_in().
 #include "trace/driver/common.glsl"
 #include "trace/questions.glsl"
 
@@ -14,6 +14,9 @@ Met find(uint index, Ray ray, Passed passed) {
         Met met = find_in(pass.fixed_level, ray, traversal, passed, Met(ABSENT, 0u, ray.reach, false));
         if (MAY_MEET(WORLD_MOTION) && (QUESTION != FIND_ANY || met.source == ABSENT)) {
             met = find_in(pass.moving_level, ray, traversal, passed, met);
+        }
+        if (MAY_MEET(WORLD_CROWD) && (QUESTION != FIND_ANY || met.source == ABSENT)) {
+            met = find_in(pass.crowd_level, ray, traversal, passed, met);
         }
         if (QUESTION != FIND_CLOSEST || !skips || tests_all || met.source == ABSENT ||
             !is_skipped_source(ray.flags, met.front, met.source)) {

@@ -20,8 +20,10 @@ struct Context {
     const Passed* passed = nullptr;  ///< Set during a walk
     bool* front = nullptr;           ///< Likewise: the side of the last triangle accepted, which is the closest
 
-    [[nodiscard]] Candidate candidate(uint object, uint batch, uint triangle, vec2 weights) const {
-        const Object place = root->shape != ABSENT ? Object{root->shape, 0} : root->objects[object];
+    [[nodiscard]] Candidate candidate(uvec2 object, uint batch, uint triangle, vec2 weights) const {
+        const Object place = root->shape != ABSENT
+                                 ? Object{root->shape, 0}
+                                 : (root->plots.empty() ? root->objects[object.x] : root->plots[object.x][object.y]);
         return {scenes->first_source(place.shape, batch) + triangle, place.first_instance, weights};
     }
 };
@@ -36,9 +38,10 @@ void filter(const RTCFilterFunctionNArguments* arguments) {
         if (arguments->valid[lane] == 0) {
             continue;
         }
-        const Candidate candidate = context.candidate(
-            RTCHitN_instID(hits, width, lane, 0), RTCHitN_geomID(hits, width, lane), RTCHitN_primID(hits, width, lane),
-            {RTCHitN_u(hits, width, lane), RTCHitN_v(hits, width, lane)});
+        const Candidate candidate =
+            context.candidate({RTCHitN_instID(hits, width, lane, 0), RTCHitN_instPrimID(hits, width, lane, 0)},
+                              RTCHitN_geomID(hits, width, lane), RTCHitN_primID(hits, width, lane),
+                              {RTCHitN_u(hits, width, lane), RTCHitN_v(hits, width, lane)});
         // Both are in the shape's space.
         const bool front = (RTCHitN_Ng_x(hits, width, lane) * RTCRayN_dir_x(rays, width, lane)) +
                                (RTCHitN_Ng_y(hits, width, lane) * RTCRayN_dir_y(rays, width, lane)) +
@@ -105,7 +108,7 @@ private:
         return hit.instance == ABSENT ? hit : hit_of(job.world, hit.triangle, hit.instance, hit.distance);
     }
 
-    [[nodiscard]] Hit unnamed_hit(uint object, uint batch, uint triangle, float distance) const {
+    [[nodiscard]] Hit unnamed_hit(uvec2 object, uint batch, uint triangle, float distance) const {
         const Candidate met = context.candidate(object, batch, triangle, {});
         return {met.first_instance, met.source, distance};
     }
@@ -150,8 +153,8 @@ private:
             rtcIntersect16(valid.data(), root.scene, &query, &arguments);
             for (uint lane = 0; lane < count; ++lane) {
                 if (met.geomID[lane] != RTC_INVALID_GEOMETRY_ID) {
-                    job.hits.at[first + lane] =
-                        unnamed_hit(met.instID[0][lane], met.geomID[lane], met.primID[lane], lanes.tfar[lane]);
+                    job.hits.at[first + lane] = unnamed_hit({met.instID[0][lane], met.instPrimID[0][lane]},
+                                                            met.geomID[lane], met.primID[lane], lanes.tfar[lane]);
                 }
             }
         }
@@ -193,7 +196,8 @@ private:
             query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
             rtcIntersect1(root.scene, &query, &arguments);
             if (query.hit.geomID != RTC_INVALID_GEOMETRY_ID) {
-                hit = unnamed_hit(query.hit.instID[0], query.hit.geomID, query.hit.primID, query.ray.tfar);
+                hit = unnamed_hit({query.hit.instID[0], query.hit.instPrimID[0]}, query.hit.geomID, query.hit.primID,
+                                  query.ray.tfar);
             }
         }
         return hit;
@@ -236,12 +240,22 @@ class EmbreeBackend final : public Backend {
 public:
     EmbreeBackend(FrameGraph& graph, const World& source)
         : world(source), scenes(std::make_shared<EmbreeScenes>(world)) {
-        if (!world.moving.empty()) {
-            update(graph);
-        }
+        update(graph);
     }
 
     void update(FrameGraph& graph) override {
+        const Geometry& geometry = world.geometry;
+        if (const Crowd* crowd = geometry.crowd.get(); crowd != nullptr && crowd->updates > 0) {
+            graph.host("trace.update",
+                       [target = scenes, state = EmbreeScenes::CrowdState{
+                                             crowd->stock, crowd->plots, on_host(crowd->choices, gpu::Access::read),
+                                             on_host(geometry.instance_buffer, gpu::Access::read),
+                                             on_host(geometry.positions, gpu::Access::read), crowd->first_instance,
+                                             crowd->updates, crowd->poses}] { target->follow_crowd(state); });
+        }
+        if (world.moving.empty()) {
+            return;
+        }
         std::vector<mat4x3> transforms;
         transforms.reserve(world.moving.size());
         for (const Object& object : world.moving) {

@@ -24,6 +24,12 @@ EmbreeScenes::EmbreeScenes(const World& world)
         add_top_level(world, world.fixed, RTC_BUILD_QUALITY_MEDIUM);
         rtcCommitScene(roots.back().scene);
     }
+    if (world.geometry.crowd) {
+        // At low quality each geometry keeps a tree of its own, and only those that change are built again.
+        crowd_root = roots.size();
+        roots.push_back({top_levels.emplace_back(new_scene(RTC_BUILD_QUALITY_LOW)).get(), MASK_SOLID});
+        rtcCommitScene(roots.back().scene);
+    }
     if (!world.moving.empty()) {
         add_top_level(world, world.moving, RTC_BUILD_QUALITY_LOW);
     }
@@ -41,7 +47,8 @@ embree::Owner<RTCScene> EmbreeScenes::new_scene(RTCBuildQuality quality) const {
 
 EmbreeScenes::ShapeScene EmbreeScenes::build(const Shape& shape) const {
     ShapeScene result{.scene = new_scene(shape.deforms() ? RTC_BUILD_QUALITY_LOW : RTC_BUILD_QUALITY_HIGH),
-                      .first_position = shape.first_position};
+                      .first_position = shape.first_position,
+                      .is_stock = shape.is_stock};
     // Embree reads the last vertex as four floats.
     result.positions.reserve(shape.positions.size() + 1);
     result.positions.assign(shape.positions.begin(), shape.positions.end());
@@ -90,19 +97,21 @@ void EmbreeScenes::add_top_level(const World& world, const std::vector<Object>& 
     roots.push_back(std::move(root));
 }
 
+void EmbreeScenes::deform(ShapeScene& shape, std::span<const vec3> positions) const {
+    std::ranges::copy(positions.subspan(shape.first_position, shape.positions.size() - 1), shape.positions.begin());
+    for (RTCGeometry geometry : shape.geometries) {
+        rtcUpdateGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0);
+        rtcCommitGeometry(geometry);
+    }
+    rtcCommitScene(shape.scene.get());
+    embree::check(device.get());
+}
+
 void EmbreeScenes::update(std::span<const mat4x3> transforms, std::span<const vec3> positions) {
     tbb::parallel_for(std::size_t{0}, shapes.size(), [&](std::size_t index) {
-        ShapeScene& shape = shapes[index];
-        if (shape.first_position == ABSENT) {
-            return;
+        if (shapes[index].first_position != ABSENT && !shapes[index].is_stock) {
+            deform(shapes[index], positions);
         }
-        std::ranges::copy(positions.subspan(shape.first_position, shape.positions.size() - 1), shape.positions.begin());
-        for (RTCGeometry geometry : shape.geometries) {
-            rtcUpdateGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0);
-            rtcCommitGeometry(geometry);
-        }
-        rtcCommitScene(shape.scene.get());
-        embree::check(device.get());
     });
     RTCScene top_level = roots.back().scene;
     for (uint index = 0; index < transforms.size(); ++index) {
