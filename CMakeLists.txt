@@ -1,4 +1,7 @@
 cmake_minimum_required(VERSION 3.28)
+if(SKBUILD)
+    include(cmake/wheel_environment.cmake)
+endif()
 project(dapple VERSION 0.1.0 LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 23)
@@ -24,5 +27,9 @@ foreach(folder IN ITEMS src/base src/scene src/world src/io src/gpu src/geometry
         add_subdirectory(${folder})
     endif()
 endforeach()
+include(cmake/library.cmake)
+add_subdirectory(python)
+add_subdirectory(examples/cpp EXCLUDE_FROM_ALL)
+add_subdirectory(tests/library)
 add_subdirectory(tests/fuzz)
 add_subdirectory(bench)

@@ -69,7 +69,20 @@ touch "$stage/packed"
         add_program "$viewer"
         { libraries_of "$viewer" && echo "$sdl3" && libraries_of "$sdl3"; } | add_libraries
     fi
-    archive LICENSE examples -C "$stage" bin | xz -2
+    if [[ $* == *--denoise* ]]; then
+        for library in "$PWD"/.conda/lib/libOpenImageDenoise{.so.2,_device_cpu.so.*}; do
+            echo "$library" && libraries_of "$library"
+        done | add_libraries
+    fi
+    own=(bin)
+    if [[ $* == *--library* ]]; then
+        rm -rf "${stage:?}/lib"
+        cmake --install build --component library --strip --prefix "$stage" >/dev/null
+        # shellcheck disable=SC2016
+        patchelf --force-rpath --set-rpath '$ORIGIN' "$stage"/lib/libdapple.so
+        own+=(include lib)
+    fi
+    archive --exclude=__pycache__ LICENSE examples -C "$stage" "${own[@]}" | xz -2
 } >"$stage/dapple.tar.xz"
 mv "$stage/dapple.tar.xz" dist/dapple.tar.xz
 echo "Wrote dist/dapple.tar.xz, $(numfmt --to=si --suffix=B "$(stat --format=%s dist/dapple.tar.xz)")" >&2

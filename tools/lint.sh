@@ -34,7 +34,11 @@ else
     each "$clang_formatted" clang-format --dry-run --Werror
     each "$python" ruff format --quiet --check
     each "$python" ruff check --quiet
-    PYTHONPATH=$(echo "$PWD"/build/lint/lib/python3.*/site-packages) each "^(?!tests/).*$python" mypy --no-error-summary
+    # The package is checked where it is built, beside the stubs of its compiled part.
+    MYPYPATH=build/python each "^(?!tests/|python/).*$python" mypy --no-error-summary
+    if files | grep -zP "^python/.*$python" >/dev/null; then
+        MYPYPATH=build/python mypy --no-error-summary --package dapple || status=1
+    fi
     each "$shell" shellcheck
     each '\.cpp$' -n 1 -P "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" clang-tidy -p build --quiet \
         --extra-arg=-resource-dir="$(echo "$PWD"/build/lint/lib/clang/*)" --extra-arg=-isystem"$PWD/.conda/include" \

@@ -1,0 +1,20 @@
+# Copy this folder anywhere:  cmake -B build -DCMAKE_PREFIX_PATH=WHERE_DAPPLE_IS && cmake --build build
+cmake_minimum_required(VERSION 3.20)
+project(dapple_examples LANGUAGES CXX)
+
+if(NOT TARGET dapple::dapple)
+    find_package(dapple REQUIRED)
+endif()
+find_package(Vulkan)
+
+set(examples first_picture from_arrays)
+if(Vulkan_FOUND)
+    list(APPEND examples own_device)
+endif()
+foreach(example IN LISTS examples)
+    add_executable(${example} ${example}.cpp)
+    target_link_libraries(${example} PRIVATE dapple::dapple)
+endforeach()
+if(Vulkan_FOUND)
+    target_link_libraries(own_device PRIVATE Vulkan::Vulkan)
+endif()
