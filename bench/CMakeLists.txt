@@ -13,3 +13,7 @@ dapple_warnings(bench_moving)
 add_executable(bench_views EXCLUDE_FROM_ALL views.cpp)
 target_link_libraries(bench_views PRIVATE dapple_render dapple_io)
 dapple_warnings(bench_views)
+
+add_executable(bench_read_back EXCLUDE_FROM_ALL read_back.cpp)
+target_link_libraries(bench_read_back PRIVATE dapple_render dapple_io)
+dapple_warnings(bench_read_back)

@@ -136,6 +136,7 @@ void run(std::span<char*> arguments) {
             fmt::print("\n  ");
         }
         fmt::print("\n");
+        std::fflush(stdout);
     }
 }
 

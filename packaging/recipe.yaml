@@ -71,6 +71,7 @@ requirements:
     - numpy >=1.23
     - openimagedenoise 2.*
     - python
+    - shaderc
     - tqdm
 
 tests:

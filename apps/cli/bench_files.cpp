@@ -164,12 +164,14 @@ std::string trace(const BenchResult& result) {
     constexpr int frames_track = 1;
     constexpr int host_track = 2;
     constexpr int device_track = 3;
+    constexpr int second_queue_track = 4;
     std::string text = fmt::format(R"({{"displayTimeUnit":"ms","traceEvents":[
 {{"ph":"M","pid":1,"name":"process_name","args":{{"name":{}}}}})",
                                    text_of("Dapple: " + result.scene.filename().string()));
     for (const auto& [track, name] : {std::pair<int, std::string>{frames_track, "Frames"},
                                       {host_track, "CPU"},
-                                      {device_track, result.device.name}}) {
+                                      {device_track, result.device.name},
+                                      {second_queue_track, "Its second queue"}}) {
         text += fmt::format(
             ",\n"
             R"({{"ph":"M","pid":1,"tid":{},"name":"thread_name","args":{{"name":{}}}}})",
@@ -187,7 +189,8 @@ std::string trace(const BenchResult& result) {
         double start = std::numeric_limits<double>::infinity();
         double end = 0;
         for (const TimeSpan& span : result.timelines[row]) {
-            add_span(span.track == Track::device ? device_track : host_track, span.name, span.start,
+            const int track = span.track == Track::second_queue ? second_queue_track : host_track;
+            add_span(span.track == Track::device ? device_track : track, span.name, span.start,
                      span.start + span.milliseconds);
             start = std::min(start, span.start);
             end = std::max(end, span.start + span.milliseconds);

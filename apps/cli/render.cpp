@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "commands.h"
+#include "dapple/sound.h"
 #include "dapple/view_file.h"
 #include "io/sources.h"
 #include "output_files.h"
@@ -130,6 +131,14 @@ std::vector<std::int64_t> numbers_in(FrameRange range) {
 std::string write_video(Shot& shot, const RenderCommand& command) {
     const FrameRange frames = *command.shot.frames;
     Video video(command.output);
+    if (shot.settings().sound_plays && has_sound(shot.loaded_scene())) {
+        ProgressBar bar("Listening");
+        const SoundTake take{.listener = [&](double time) { return shot.frame_at(time).viewpoint; },
+                             .start = shot.time_of(frames.first),
+                             .seconds = shot.time_of(frames.last + 1 - frames.first)};
+        write_sound(video.sound_file(),
+                    record_sound(shot.renderer(), take, shot.settings(), [&](double share) { bar.show(share); }));
+    }
     video.start(shot.frame_at(0).size, command.shot.frames_per_second);
     PictureWriter writer(1);
     ProgressBar bar("Rendering");

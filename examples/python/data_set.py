@@ -31,10 +31,13 @@ blocks = [
 lamp = scene.add_light(dapple.Light(name="lamp", intensity=4, radius=0.1))
 
 
+camera_matrix = np.array([[300, 0, 127.5], [0, 300, 127.5], [0, 0, 1]])
+
+
 def random_view() -> dapple.View:
     position = (random.uniform(-0.5, 0.5), random.uniform(0.4, 0.9), 0.9)
     pose = dapple.Camera.look_at(position, (0, 0, 0)).camera_from_world
-    camera = dapple.Camera.opencv([[300, 0, 127.5], [0, 300, 127.5], [0, 0, 1]], (256, 256), pose, (-0.2, 0.05, 0, 0))
+    camera = dapple.Camera.opencv(camera_matrix, (256, 256), pose, (-0.2, 0.05, 0, 0))
     places = {
         block: dapple.translation(0.2 * n - 0.3, 0, random.uniform(-0.3, 0.3)) for n, block in enumerate(blocks)
     } | {lamp: dapple.translation(random.uniform(-1, 1), 1.2, random.uniform(-1, 1))}

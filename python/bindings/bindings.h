@@ -58,8 +58,12 @@ inline Output<double> rows_of(const Matrix4& matrix) {
     return array_of<double>(std::vector{transposed(matrix)}, {4, 4});
 }
 
+/// A Progress that lets Ctrl-C end long work.
+void check_signals(double share);
+
 void bind_values(nb::module_& module);
 void bind_scene(nb::module_& module);
 void bind_renderer(nb::module_& module);
+void bind_sound(nb::module_& module);
 
 }  // namespace dapple::python

@@ -15,14 +15,6 @@ namespace {
 
 using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 
-/// Lets Ctrl-C end a long frame.
-void check_signals(double /*share*/) {
-    const nb::gil_scoped_acquire held;
-    if (PyErr_CheckSignals() != 0) {
-        throw nb::python_error();
-    }
-}
-
 void make_frame(Frame* self, std::array<std::uint32_t, 2> size, const Viewpoint& viewpoint,
                 const std::optional<Intrinsics>& intrinsics, double time, const std::optional<Float3>& background,
                 bool transparent) {

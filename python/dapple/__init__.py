@@ -13,17 +13,20 @@ from .picture import Picture
 from .renderer import Hits, Renderer, View
 from .scene import Node, Scene, load, translation
 from .settings import Settings
+from .sound import ImpulseResponse, Recording
 
 __all__ = [
     "Camera",
     "Device",
     "Error",
     "Hits",
+    "ImpulseResponse",
     "Light",
     "Material",
     "Node",
     "Picture",
     "Projection",
+    "Recording",
     "Renderer",
     "Scene",
     "Settings",

@@ -1,7 +1,7 @@
 """`dapple render` on a Dask cluster, with one worker for each GPU.
 
-Each task is `dapple render --skip-existing` on a chunk of frames or views. So what is finished is on the shared disk and
-nowhere else, and a task that is run again does only the rest of its chunk.
+Each task is `dapple render --skip-existing` on a chunk of frames or views. So what is finished is on the shared disk
+and nowhere else, and a task that is run again does only the rest of its chunk.
 """
 
 from __future__ import annotations

@@ -17,6 +17,7 @@ from .camera import Camera
 from .picture import Picture
 from .scene import Key, Scene, index_of
 from .settings import Settings, Value
+from .sound import ImpulseResponse, Recording
 
 Background = Literal["transparent"] | Sequence[float] | None
 Names = str | Iterable[str]
@@ -235,6 +236,36 @@ class Renderer:
         with self._open()._live() as renderer:
             distances, points, things = renderer.cast(rays)
         return Hits(distances, points, *things.T)
+
+    def listen(
+        self,
+        seconds: float,
+        listener: Camera | Key | Callable[[float], Camera] | None = None,
+        *,
+        start: float = 0,
+        sample_rate: int = 48000,
+    ) -> Recording:
+        """The scene's sound, as a camera hears it. `listener` may be a function of the time."""
+
+        def viewpoint_at(time: float) -> _core.Viewpoint:
+            return (listener(time) if callable(listener) else self._camera(listener, time, USUAL_SIZE))._viewpoint
+
+        with self._open()._live() as renderer:
+            self._has_history = False
+            samples = _core.record_sound(renderer, viewpoint_at, start, seconds, sample_rate, self.settings._core)
+        return Recording(samples, sample_rate)
+
+    def impulse_response(
+        self, source: ArrayLike, listener: Camera | Key | None = None, *, time: float = 0, sample_rate: int = 48000
+    ) -> ImpulseResponse:
+        """What the listener hears of a click at this point."""
+        frame = self._frame(listener, None, time, None)
+        with self._open()._live() as renderer:
+            self._has_history = False
+            samples, seconds, bands = _core.impulse_response(
+                renderer, frame, triple("a source", source), sample_rate, self.settings._core
+            )
+        return ImpulseResponse(Recording(samples, sample_rate), seconds, dict(bands))
 
     def pass_times(self) -> dict[str, float]:
         """Milliseconds that each pass of the last frame took."""

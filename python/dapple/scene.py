@@ -58,7 +58,9 @@ class Scene:
         """Other threads run while a frame is rendered, and must wait to touch the scene."""
         with self._lock:
             if self._is_busy:
-                raise Error("neither the scene nor its renderer can be used from within render_views")
+                raise Error(
+                    "neither the scene nor its renderer can be used from within a function that the renderer calls"
+                )
             self._is_busy = True
             try:
                 yield

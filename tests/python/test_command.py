@@ -96,6 +96,17 @@ def test_a_video_holds_the_whole_animation_in_its_own_colours(render, folder):
     assert sorted(path.name for path in folder.iterdir()) == ["-a: b.mp4", "first.png", "sliding.toml"]
 
 
+@needs_ffmpeg
+def test_a_video_has_the_scenes_sound(render, folder):
+    scene = folder / "sliding.toml"
+    tone = "sound.sources = [{ synth = 'tone', pitch = 500, position = [0, 0, 3] }]\ncameras ="
+    scene.write_text(scene.read_text().replace("cameras =", tone))
+    render(f"-o a.mp4 {QUICK} --frames 2:3 --fps 4")
+    samples = decoded("-i", "a.mp4", "-f", "f32le", "-ac", "1", "-ar", "8000").view(np.float32)
+    assert len(samples) == pytest.approx(4000, abs=200)
+    assert np.abs(np.fft.rfft(samples[:4000])).argmax() * 2 == 500
+
+
 def test_without_ffmpeg_an_earlier_video_stays(render, folder):
     (folder / "a.mp4").write_text("earlier")
     assert "cannot start ffmpeg" in render(f"-o a.mp4 {QUICK}", status=1, env={"PATH": str(folder)}).stderr

@@ -65,3 +65,17 @@ def test_rays_are_cast_in_a_batch():
     assert hits.distance == pytest.approx([3, 5, np.inf, np.inf])
     assert hits.point[1] == pytest.approx((5, 2, 0), abs=1e-5)
     assert hits.node.tolist() == [0, 0, -1, -1]
+
+
+def test_sound_arrives_after_its_travel_time(folder):
+    scene = folder / "sliding.toml"
+    tone = "sound.sources = [{ synth = 'tone', pitch = 500, position = [0, 0, 3] }]\ncameras ="
+    scene.write_text(scene.read_text().replace("cameras =", tone))
+    renderer = traced(dapple.load(scene))
+    response = renderer.impulse_response((0, 3.43, 4)).recording
+    assert np.abs(response.samples).sum(1).argmax() / response.sample_rate == pytest.approx(0.01, abs=5e-4)
+    heard = renderer.listen(0.2, lambda _: FRONT, start=1)
+    assert heard.samples.shape == (9600, 2)
+    assert np.abs(np.fft.rfft(heard.samples[:, 0])).argmax() * 5 == 500
+    heard.save("heard.wav")
+    assert (folder / "heard.wav").stat().st_size > 9600 * 2 * 3

@@ -78,7 +78,7 @@ def test_a_views_changes_last_for_that_view_alone_even_if_it_fails():
     moved.materials = {"paint": lambert(7)}
     with pytest.raises(dapple.Error, match=r"view 1: material .*base colour"):
         renderer.render_views([FRONT, moved], SMALL)
-    with pytest.raises(dapple.Error, match="from within render_views"):
+    with pytest.raises(dapple.Error, match="from within"):
         renderer.render_views([FRONT] * 5, SMALL, each=lambda *_: scene.remove_node("wall"))
     assert np.array_equal(scene.world_from_node("wall"), np.eye(4))
     assert centre(renderer.render_views([FRONT], SMALL, outputs="radiance")[0].radiance)[0] == pytest.approx(

@@ -10,8 +10,7 @@ Picture catch_shadows(FrameGraph& graph, const DeviceScene& world, const Frame& 
                       const NodeLabels& labels, const Picture& picture) {
     std::vector<uint> flags;
     for (const Placement& placement : world.geometry.placements) {
-        const bool is_listed = placement.node >= 0 && placement.node < std::ssize(labels.nodes);
-        flags.push_back(is_listed && labels.nodes[placement.node].catches_shadows ? 1 : 0);
+        flags.push_back(labels.nodes[placement.node].catches_shadows ? 1 : 0);
     }
     flags.resize(world.geometry.instance_buffer.count);  // A landscape's instances come last
     const Buffer<uint> catches = graph.upload(flags);

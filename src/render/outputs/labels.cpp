@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "base/log.h"
+#include "render/outputs/passes.h"
 
 namespace dapple {
 namespace {
@@ -83,9 +84,6 @@ InstanceLabels::InstanceLabels(const Geometry& geometry, const Pose& pose, const
     for (std::size_t index = 0; index < geometry.placements.size(); ++index) {
         const Placement& placement = geometry.placements[index];
         Entry& entry = instances.emplace_back(ABSENT, geometry.instances[index].material + 1);
-        if (placement.node < 0 || placement.node >= std::ssize(labels.nodes)) {
-            continue;
-        }
         const NodeLabels::Entry& label = labels.nodes[placement.node];
         const Index copy = label.object == placement.node ? placement.copy : none;
         const uint id = copy != none ? label.first_copy_id + copy : label.object + 1;
@@ -117,14 +115,15 @@ void InstanceLabels::describe(std::span<const uint> seen, Outputs& outputs) {
             while (end < width && seen[row + end] == instance) {
                 ++end;
             }
-            if (instance >= instances.size()) {
+            if (instance == ABSENT) {
                 continue;
             }
             const auto fill = [&](std::vector<uint>& ids, uint id) { std::fill_n(&ids[row + x], end - x, id); };
-            fill(outputs.material_ids, instances[instance].material_id);
-            if (instances[instance].object == ABSENT) {
+            if ((instance & ONLY_MATERIAL) != 0) {
+                fill(outputs.material_ids, instance - ONLY_MATERIAL + 1);
                 continue;
             }
+            fill(outputs.material_ids, instances[instance].material_id);
             SeenObject& object = objects[instances[instance].object];
             fill(outputs.instance_ids, object.id);
             fill(outputs.class_ids, object.class_id);

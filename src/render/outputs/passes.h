@@ -20,6 +20,9 @@ struct OutputsAim {
 const uint OUTPUTS_SHADE = 1u;  // A VARIANT, for normals and albedo
 const uint OUTPUTS_MOTION = 2u;
 
+// A pixel holds the device's instance. For one of a landscape, which is no node, it holds this bit and the material.
+const uint ONLY_MATERIAL = 1u << 31u;
+
 // Any output may be null.
 struct OutputsResolve {
     WorldTables world;
@@ -36,6 +39,7 @@ struct OutputsResolve {
     LensMap lens;
     LensMap previous_lens;
     uint first_moving;
+    uint node_instances;
 };
 
 // Into the formats of an application's images. Either pair may be null.

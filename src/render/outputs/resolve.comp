@@ -48,7 +48,9 @@ void main() {
         pass.albedo.at[index] = albedo;
     }
     if (IS_SET(pass.instance)) {
-        pass.instance.at[index] = hit.instance;
+        const bool is_landscape = !is_sky && hit.instance >= pass.node_instances;
+        pass.instance.at[index] =
+            is_landscape ? ONLY_MATERIAL | pass.world.geometry.instances.at[hit.instance].material : hit.instance;
     }
     if ((VARIANT & OUTPUTS_MOTION) != 0u) {
         const vec3 travel = is_sky ? vec3(0.0) : pass.view.origin - pass.previous_view.origin;

@@ -53,7 +53,8 @@ SurfaceData surface_data(FrameGraph& graph, const DeviceScene& world, const Fram
                                  .previous_view = view_of(then, then.size, geometry.origin),
                                  .lens = lens_of(now),
                                  .previous_lens = lens_of(then),
-                                 .first_moving = frame.cut ? ABSENT : static_cast<uint>(geometry.first_moving)});
+                                 .first_moving = frame.cut ? ABSENT : static_cast<uint>(geometry.first_moving),
+                                 .node_instances = static_cast<uint>(geometry.placements.size())});
     return data;
 }
 

@@ -12,7 +12,7 @@ struct SurfaceData {
     Buffer<vec3> normal;
     Buffer<vec3> albedo;
     Buffer<vec2> motion;
-    Buffer<uint> instance;  ///< Of the device's, or ABSENT
+    Buffer<uint> instance;  ///< Of the device's; or ONLY_MATERIAL and a material; or ABSENT
 };
 
 /// A camera ray for each pixel, in tiled order: through its centre, or else through its sample of this number.
