@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/log.h"
+#include "dapple/landscape.h"
 #include "dapple/weather.h"
 #include "scene/context.h"
 #include "scene/soundscape.h"
@@ -95,7 +96,8 @@ void Conductor::move(const Frame& frame, bool scene_has_jumped) {
     }
 }
 
-void Conductor::keep_time(Emitter& emitter, const Frame& frame, bool scene_runs) {
+void Conductor::keep_time(Emitter& emitter, const Frame& frame, bool scene_has_jumped) {
+    const bool scene_runs = scene_time != frame.time;
     const SoundSource& source = emitter.source;
     const bool is_endless = source.loops && !source.start;
     const double in_scene = frame.time - source.start.value_or(0);
@@ -105,8 +107,11 @@ void Conductor::keep_time(Emitter& emitter, const Frame& frame, bool scene_runs)
     const bool is_held = emitter.keeps_scene_time && !is_endless && !scene_runs && emitter.played < 0;
     emitter.played += is_held ? 0 : frame.interval * emitter.pitch;
     emitter.played = waits ? std::min(emitter.played, 0.0) : emitter.played;
-    if (emitter.keeps_scene_time &&
-        (!scene_time || (!is_endless && scene_runs && std::abs(in_scene - emitter.played) > longest_slip))) {
+    // Once it has begun it runs on at its own speed, whatever the scene's.
+    constexpr double longest_early_slip = 0.02;
+    const bool has_slipped =
+        scene_runs && emitter.played < 0 && std::abs(in_scene - emitter.played) > longest_early_slip;
+    if (emitter.keeps_scene_time && (!scene_time || (!is_endless && (scene_has_jumped || has_slipped)))) {
         emitter.played = in_scene;
         voices.retake(emitter);
     }
@@ -124,8 +129,12 @@ dvec3 Conductor::wind() const {
     if (soundscape.wind) {
         return to_glm(*soundscape.wind);
     }
-    const std::optional<Weather> weather = weather_under(stage.scene, settings);
-    return weather ? dvec3(to_glm(weather->wind)) : dvec3(0);
+    if (const std::optional<Weather> weather = weather_under(stage.scene, settings)) {
+        return to_glm(weather->wind);
+    }
+    constexpr double fresh_breeze = 9;
+    const LandscapeWind among_plants = stage.scene.landscape ? stage.scene.landscape->wind : LandscapeWind();
+    return dvec3(among_plants.toward[0], 0, among_plants.toward[1]) * (fresh_breeze * among_plants.strength);
 }
 
 void Conductor::update(const Frame& frame, const Settings& requested) {
@@ -137,11 +146,11 @@ void Conductor::update(const Frame& frame, const Settings& requested) {
     }
     settings = requested;
     clock += frame.interval;
-    const bool scene_runs = scene_time != frame.time;
-    move(frame, scene_time && scene_runs &&
-                    (frame.time < *scene_time || std::abs(frame.time - *scene_time - frame.interval) > longest_slip));
+    const double step = frame.time - scene_time.value_or(frame.time);
+    const bool scene_has_jumped = step < 0 || (step > 0 && std::abs(step - frame.interval) > longest_slip);
+    move(frame, scene_has_jumped);
     for (const std::shared_ptr<Emitter>& emitter : emitters) {
-        keep_time(*emitter, frame, scene_runs);
+        keep_time(*emitter, frame, scene_has_jumped);
     }
     scene_time = frame.time;
 
@@ -187,12 +196,12 @@ void Conductor::ask(const Geometry& geometry) {
     traced.clear();
     for (const std::shared_ptr<Emitter>& emitter : emitters) {
         if (emitter->voice) {
-            emitter->hearing.ask_for_sight(asked, emitter->trail.flight_to(listener, air.speed).from,
-                                           emitter->source.radius);
-            traced.emplace_back(emitter, emitter->take);
+            // Where it is, and not where its sound left it: its own body has moved on too, and would be in the way.
+            emitter->hearing.ask_for_sight(asked, emitter->trail.now().position, emitter->source.radius);
+            traced.push_back(emitter);
         }
     }
-    for (const auto& [emitter, take] : traced) {
+    for (const std::shared_ptr<Emitter>& emitter : traced) {
         emitter->hearing.ask_for_ways(asked);
     }
     rustles.ask(asked);
@@ -221,10 +230,8 @@ void Conductor::learn() {
     }
     const Tracing finished = *std::exchange(tracing, std::nullopt);
     mirror_finder.learn(finished.answer->facets, finished.listener);
-    for (const auto& [emitter, take] : traced) {
-        if (emitter->take == take) {
-            emitter->hearing.learn(finished, surfaces, air);
-        }
+    for (const std::shared_ptr<Emitter>& emitter : traced) {
+        emitter->hearing.learn(finished, surfaces, air);
     }
     rustles.learn(*finished.answer, surfaces);
     whistles.learn(finished, surfaces, shelf, emitters);

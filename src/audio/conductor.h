@@ -27,7 +27,7 @@ public:
 
 private:
     void move(const Frame& frame, bool scene_has_jumped);
-    void keep_time(Emitter& emitter, const Frame& frame, bool scene_runs);
+    void keep_time(Emitter& emitter, const Frame& frame, bool scene_has_jumped);
     [[nodiscard]] dvec3 wind() const;
 
     void trace(const Frame& frame);
@@ -56,8 +56,8 @@ private:
 
     double next_tracing = 0;
     uint tracings = 0;
-    std::optional<Tracing> tracing;                                          ///< That is under way
-    std::vector<std::pair<std::shared_ptr<Emitter>, std::uint64_t>> traced;  ///< By it, each with its take then
+    std::optional<Tracing> tracing;  ///< That is under way
+    Emitters traced;                 ///< By it
 };
 
 }  // namespace dapple::audio

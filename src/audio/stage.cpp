@@ -5,10 +5,11 @@
 
 namespace dapple {
 
-SoundStage::SoundStage(Renderer& owner) : state(*owner.state), scene(state.scene().scene()) {}
+SoundStage::SoundStage(Renderer& owner)
+    : state(*owner.state), scene(state.scene().scene()), node_count(scene.nodes.size()) {}
 
 const Pose& SoundStage::pose(double time) const {
-    if (&state.scene().scene() != &scene) {
+    if (&state.scene().scene() != &scene || scene.nodes.size() < node_count) {
         fail("the renderer has another scene than the one that this sound was made for");
     }
     return state.live->pose(time);

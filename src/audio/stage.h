@@ -29,6 +29,7 @@ struct SoundStage {
 
     Renderer::State& state;
     const Scene& scene;
+    std::size_t node_count;  ///< At first. Another scene may come to lie at the same address
 };
 
 }  // namespace dapple

@@ -32,7 +32,6 @@ void VoicePool::assign(const Emitters& emitters, const dvec3& listener, std::siz
         if (emitter->voice) {
             seats[*std::exchange(emitter->voice, std::nullopt)].left_at = clock;
             emitter->hearing = {};
-            retake(*emitter);
         }
     }
     for (const auto& [loudness, emitter] : std::ranges::subrange(ranked.begin(), losers)) {

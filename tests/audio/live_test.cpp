@@ -91,10 +91,10 @@ TEST_F(Listening, TheMixingThreadNeitherLocksNorAllocatesWhileEverythingChanges)
 class Live : public Listening {
 protected:
     /// Updates and mixes in turn, as two threads would.
-    std::vector<float> run(Sound& sound, int frames) {
+    std::vector<float> run(Sound& sound, int frames, double time = 0) {
         Recording recording{rate, 4, std::vector<float>(std::size_t{4} * frames * rate / 30)};
         for (int frame = 0; frame < frames; ++frame) {
-            sound.update(frame_at(0), settings);
+            sound.update(frame_at(time), settings);
             finish_rays();
             sound.mix(std::span(recording.samples).subspan(frame * 4 * rate / 30, 4 * rate / 30));
         }
@@ -127,6 +127,20 @@ TEST_F(Live, TheLoudestSourcesGetTheVoicesAndAStoppedOneFadesOut) {
     EXPECT_EQ(sound.heard().at(0).name, "far");
     EXPECT_NEAR(pressure_of(std::span(samples).last(rate / 10)), 0.1 / 9, 1e-4);
     EXPECT_LT(decibels(sharpest_edge_of(samples) / 0.07), -60);
+}
+
+TEST_F(Live, ASoundWithAStartPlaysOnceInSlowMotionAndAgainAfterAJumpBack) {
+    settings.sound_paths = 256;
+    load("cameras = [{}]\nsound.sources = [{ synth = 'click', start = 0.2, position = [0, 0, -2] }]");
+    Sound sound(renderer, SoundLayout::ambisonic);
+    for (int lap = 0; lap < 2; ++lap) {
+        double sum = 0;
+        for (int frame = 0; frame < 50; ++frame) {
+            const std::vector<float> samples = run(sound, 1, frame / 120.0);
+            sum = std::accumulate(samples.begin(), samples.end(), sum);
+        }
+        EXPECT_NEAR(sum, 0.5, 0.01);
+    }
 }
 
 TEST_F(Live, TheOutputStaysWithinFullScale) {

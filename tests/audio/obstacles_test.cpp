@@ -90,6 +90,19 @@ TEST_F(Listening, ALargeSourceIsHiddenByDegreesAndNotByItsBodyOrTheFloor) {
     EXPECT_EQ(heard.at(3).visibility, 1);
 }
 
+TEST_F(Listening, AFastSourceIsNotHiddenByTheBodyThatHasMovedOnAheadOfItsSound) {
+    load(R"(cameras = [{}]
+        sound.sources = [{ synth = "tone", on = "car", radius = 2 }]
+        [[shapes]]
+        name = "car"
+        type = "box"
+        size = [2, 2, 2]
+        interpolation = "linear"
+        keys = [{ time = 0, position = [200, 0, 0] }, { time = 5, position = [0, 0, 0] }])");
+    const double distance = 120 * speed_of_sound / (speed_of_sound - 40);
+    EXPECT_NEAR(pressure_of(part_of(record(1.95, 0.1), 0)), 0.1 / distance, 0.005 / distance);
+}
+
 TEST_F(Listening, ClosingADoorLowersAndDullsTheSound) {
     load(two_rooms + R"(cameras = [{ position = [3, 1.5, 1.5] }]
         sound.sources = [{ synth = "noise", position = [-3, 1.5, 1.5] }])");

@@ -81,6 +81,14 @@ TEST_F(Listening, WindWhistlesAtAGapAndRisesWithItsSpeed) {
     EXPECT_NEAR(heard[0].position[2], 0, 0.025);
 }
 
+TEST_F(Listening, TheWhistleRisesWithTheWeather) {
+    settings.sound_paths = 512;
+    load(boards(0.02, "weather.wind = [0, 0, 7]"));
+    EXPECT_NEAR(strongest_frequency_of(part_of(record(0, 1), 0)), 350, 7);
+    settings.weather_wind = 20;
+    EXPECT_NEAR(strongest_frequency_of(part_of(record(0, 1), 0)), 1000, 20);
+}
+
 TEST_F(Listening, NoWhistleWithoutAGapThatTheWindBlowsThrough) {
     settings.sound_paths = 512;
     const std::string_view wind = "sound.wind = [0, 0, 10]";

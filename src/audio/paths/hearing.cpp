@@ -23,6 +23,7 @@ dvec3 sight_point(uint index, const dvec3& axis) {
 
 void Hearing::ask_for_sight(Tracing& tracing, const dvec3& source, float source_radius) {
     SoundQuestion& question = tracing.question;
+    is_asked = true;
     number = question.sources.size();
     center = source;
     radius = source_radius;
@@ -114,6 +115,9 @@ void Hearing::learn_onset(const dvec3& listener, const Air& air) {
 }
 
 void Hearing::learn(const Tracing& tracing, std::span<const AcousticSurface> surfaces, const Air& air) {
+    if (!std::exchange(is_asked, false)) {  // It has been reset since
+        return;
+    }
     const SoundAnswer& answer = *tracing.answer;
     learn_sight(answer);
     learn_reflections(tracing, surfaces, air);

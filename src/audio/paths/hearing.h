@@ -53,6 +53,7 @@ private:
     void learn_onset(const dvec3& listener, const Air& air);
 
     // Of the last question.
+    bool is_asked = false;
     std::size_t number = 0;
     dvec3 center{0};
     float radius = 0;
