@@ -6,7 +6,7 @@ find_package(implot REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS session/*.cpp)
 add_library(dapple_session STATIC EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(dapple_session PUBLIC dapple_command_line)
-target_include_directories(dapple_session PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(dapple_session PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)  # For base/math.h
 dapple_warnings(dapple_session)
 
 find_file(VIEWER_FONT IBMPlexSans-Text.ttf PATH_SUFFIXES fonts PATHS ${CMAKE_PREFIX_PATH} REQUIRED)

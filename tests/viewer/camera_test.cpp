@@ -22,7 +22,7 @@ Navigator facing_the_origin() {
 dmat4 parent_from_node(const TransformChange& change) {
     const auto* parts = std::get_if<NodeTransform>(&change.transform);
     return parts != nullptr ? compose(parts->translation, parts->rotation, parts->scale)
-                            : matrix_of(std::get<Matrix4>(change.transform));
+                            : to_glm(std::get<Matrix4>(change.transform));
 }
 
 TEST(Navigator, ADragOfHalfTheHeightOrbitsAQuarterTurnWithTheSceneFollowingTheHand) {
@@ -79,7 +79,7 @@ TEST(Handles, ADragAlongAnAxisEndsWhereTheMousesRayPassesIt) {
 TEST(Handles, MoveAndTurnInTheWorldWhateverTheParent) {
     const dmat4 parent = compose({1, 2, 3}, rotation_of({10, 20, 30}), {-2, 2, 2});
     const TransformChange parts{0, NodeTransform{{4, 5, 6}, rotation_of({40, 50, 60}), {1, 2, 3}}};
-    for (const TransformChange& start : {parts, TransformChange{0, array_of(parent_from_node(parts))}}) {
+    for (const TransformChange& start : {parts, TransformChange{0, to_array(parent_from_node(parts))}}) {
         const auto in_world = [&](const TransformChange& change) {
             return transformed(parent * parent_from_node(change), {1, 1, 1});
         };

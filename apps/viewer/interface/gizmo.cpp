@@ -49,12 +49,13 @@ void draw_arrowhead(dvec2 from, dvec2 tip, ImU32 color) {
 }  // namespace
 
 dmat4 Gizmo::world_from_selection() const {
-    return matrix_of(session->renderer.world_from_node(session->selection.node));
+    return to_glm(session->renderer.world_from_node(session->selection.node));
 }
 
 // A model's origin may lie anywhere, far out of the picture too.
 dvec3 Gizmo::center() const {
-    return transformed(world_from_selection(), session->selection.box.center());
+    const WorldBounds& box = session->selection.box;
+    return transformed(world_from_selection(), box.empty() ? dvec3(0) : box.center());
 }
 
 std::vector<Gizmo::Handle> Gizmo::handles(const Projector& projector, Tool tool) const {
@@ -110,7 +111,7 @@ bool Gizmo::grab(const Projector& projector, dvec2 mouse, Tool tool) {
                     {center(), *axis == middle ? projector.forward() : direction_of(*axis)},
                     mouse,
                     transform_of(node, session->selection.node),
-                    node.parent == none ? dmat4(1) : matrix_of(session->renderer.world_from_node(node.parent))};
+                    node.parent == none ? dmat4(1) : to_glm(session->renderer.world_from_node(node.parent))};
     }
     return axis.has_value();
 }
@@ -146,7 +147,7 @@ void Gizmo::drag(const Projector& projector, dvec2 mouse) {
 
 void Gizmo::draw_outline(const Projector& projector) const {
     const dmat4 placed = world_from_selection();
-    const Box& box = session->selection.box;
+    const WorldBounds& box = session->selection.box;
     for (int corner = 0; corner < 8 && !box.empty(); ++corner) {
         for (const int bit : {1, 2, 4}) {
             if ((corner & bit) == 0) {

@@ -72,12 +72,12 @@ void transform_form(Session& session, Index index) {
         // Past 90 degrees about Y, the same rotation has other angles, so a drag keeps its own.
         static Double3 degrees;
         const dvec4 difference =
-            std::bit_cast<dvec4>(rotation_of(vector_of(degrees))) - std::bit_cast<dvec4>(parts.rotation);
+            std::bit_cast<dvec4>(rotation_of(to_glm(degrees))) - std::bit_cast<dvec4>(parts.rotation);
         if (length(difference) > 1e-9) {
-            degrees = array_of(degrees_of(parts.rotation));
+            degrees = to_array(degrees_of(parts.rotation));
         }
         if (three_numbers("Rotation", degrees, 0.5, animated(AnimatedProperty::rotation))) {
-            parts.rotation = rotation_of(vector_of(degrees));
+            parts.rotation = rotation_of(to_glm(degrees));
             changed = true;
         }
         changed |= three_numbers("Scale", parts.scale, 0.005, animated(AnimatedProperty::scale));
@@ -243,7 +243,7 @@ void scene_summary(const Scene& scene) {
 }
 
 bool sun_rows(Double3& toward_sun) {
-    const dvec3 toward = normalize(vector_of(toward_sun));
+    const dvec3 toward = normalize(to_glm(toward_sun));
     auto elevation = static_cast<float>(std::asin(std::clamp(toward.y, -1.0, 1.0)));
     auto azimuth = static_cast<float>(std::atan2(-toward.x, toward.z) + std::numbers::pi);
     // Straight up there would be no azimuth to come back to.

@@ -46,7 +46,7 @@ std::vector<std::pair<Index, dvec2>> Viewport::lamps(const Projector& projector)
         return found;
     }
     for (const Index node : session->lamp_nodes()) {
-        const auto place = projector.project(matrix_of(session->renderer.world_from_node(node))[3]);
+        const auto place = projector.project(to_glm(session->renderer.world_from_node(node))[3]);
         if (place && *place == clamp(*place, dvec2(0), window_size())) {
             found.emplace_back(node, *place);
         }
@@ -66,7 +66,7 @@ void Viewport::click(const Projector& projector, dvec2 mouse) {
     }
     const std::optional<SurfaceHit> hit = session->pick(share_of_window(mouse));
     if (hit && was_double_click) {
-        session->steer_about_pivot().face(vector_of(hit->point));
+        session->steer_about_pivot().face(to_glm(hit->point));
     } else if (hit) {
         session->select(movable_node(session->scene(), hit->node), hit->material);
     } else {

@@ -125,10 +125,10 @@ std::vector<std::string> completions(std::string_view start) {
 }
 
 std::string camera_options(const Session& session) {
-    const dmat4 placed = matrix_of(session.viewpoint().world_from_camera);
+    const dmat4 placed = to_glm(session.viewpoint().world_from_camera);
     return fmt::format("--look-from {:.9g} --look-at {:.9g} --fov {:.6g} --time {:.6g}",
-                       fmt::join(array_of(dvec3(placed[3])), ","),
-                       fmt::join(array_of(dvec3(placed[3] - placed[2])), ","),
+                       fmt::join(to_array(dvec3(placed[3])), ","),
+                       fmt::join(to_array(dvec3(placed[3] - placed[2])), ","),
                        glm::degrees(session.viewpoint().camera.vertical_fov), session.playback.time);
 }
 

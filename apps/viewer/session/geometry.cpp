@@ -2,19 +2,12 @@
 
 namespace dapple::viewer {
 
-void Box::grow(const dvec3& point) {
-    lower = min(lower, point);
-    upper = max(upper, point);
-}
-
-void Box::grow(const Box& other, const dmat4& from_other) {
-    for (int index = 0; index < 8 && !other.empty(); ++index) {
-        grow(transformed(from_other, other.corner(index)));
+WorldBounds transformed(const dmat4& transform, const WorldBounds& box) {
+    WorldBounds placed;
+    for (int index = 0; index < 8 && !box.empty(); ++index) {
+        placed.grow(transformed(transform, box.corner(index)));
     }
-}
-
-dvec3 Box::corner(int index) const {
-    return mix(lower, upper, glm::bvec3((index & 1) != 0, (index & 2) != 0, (index & 4) != 0));
+    return placed;
 }
 
 std::optional<double> nearest_along(const Line& axis, const Line& ray) {
@@ -35,8 +28,8 @@ std::optional<dvec3> meet_plane(const Line& ray, const Line& plane) {
 }
 
 Projector::Projector(const Viewpoint& viewpoint, dvec2 window_size)
-    : origin(matrix_of(viewpoint.world_from_camera)[3]),
-      axes(matrix_of(viewpoint.world_from_camera)),
+    : origin(to_glm(viewpoint.world_from_camera)[3]),
+      axes(to_glm(viewpoint.world_from_camera)),
       orthographic(viewpoint.camera.projection == Projection::orthographic),
       unit(2 * (orthographic ? viewpoint.camera.half_height : std::tan(viewpoint.camera.vertical_fov / 2)) /
            window_size.y),

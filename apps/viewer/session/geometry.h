@@ -1,48 +1,18 @@
 #pragma once
 
-#include <bit>
-#include <glm/glm.hpp>
 #include <optional>
 
+#include "base/math.h"
 #include "dapple/scene.h"
 
 namespace dapple::viewer {
 
-using glm::dmat3;
-using glm::dmat4;
-using glm::dvec2;
-using glm::dvec3;
-using glm::dvec4;
-
-inline dvec3 vector_of(const Double3& value) {
-    return std::bit_cast<dvec3>(value);
-}
-inline dmat4 matrix_of(const Matrix4& value) {
-    return std::bit_cast<dmat4>(value);
-}
-inline Double3 array_of(const dvec3& value) {
-    return std::bit_cast<Double3>(value);
-}
-inline Matrix4 array_of(const dmat4& value) {
-    return std::bit_cast<Matrix4>(value);
-}
 inline dvec3 transformed(const dmat4& transform, const dvec3& point) {
     return transform * dvec4(point, 1);
 }
 
-/// Empty until it is grown.
-struct Box {
-    dvec3 lower{std::numeric_limits<double>::infinity()};
-    dvec3 upper{-std::numeric_limits<double>::infinity()};
-
-    void grow(const dvec3& point);
-    void grow(const Box& other, const dmat4& from_other);
-    [[nodiscard]] bool empty() const { return lower.x > upper.x; }
-    [[nodiscard]] dvec3 center() const { return empty() ? dvec3(0) : (lower + upper) / 2.0; }
-
-    /// Bits 0, 1 and 2 choose the upper X, Y and Z.
-    [[nodiscard]] dvec3 corner(int index) const;
-};
+/// Around the box as the transform places it.
+WorldBounds transformed(const dmat4& transform, const WorldBounds& box);
 
 struct Line {
     dvec3 origin;

@@ -20,7 +20,7 @@ constexpr double longest = 1e9;
 void Navigator::set(const dmat3& new_axes, const dvec3& new_position) {
     dmat4 placed(new_axes);
     placed[3] = dvec4(new_position, 1);
-    current.world_from_camera = array_of(placed);
+    current.world_from_camera = to_array(placed);
 }
 
 void Navigator::set_pivot_distance(double metres) {
@@ -71,7 +71,7 @@ void Navigator::fly(const dvec3& direction, double seconds) {
 void Navigator::face(const dvec3& point) {
     if (distance(point, position()) >= shortest) {
         set_pivot_distance(distance(point, position()));
-        current.world_from_camera = look_at(array_of(position()), array_of(point), 0).world_from_camera;
+        current.world_from_camera = look_at(to_array(position()), to_array(point), 0).world_from_camera;
     }
 }
 

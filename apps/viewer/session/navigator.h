@@ -9,7 +9,7 @@ namespace dapple::viewer {
 class Navigator {
 public:
     [[nodiscard]] const Viewpoint& viewpoint() const { return current; }
-    [[nodiscard]] dvec3 position() const { return matrix_of(current.world_from_camera)[3]; }
+    [[nodiscard]] dvec3 position() const { return to_glm(current.world_from_camera)[3]; }
     [[nodiscard]] dvec3 pivot() const { return position() - axes()[2] * pivot_distance; }
 
     /// The pivot keeps its distance.
@@ -35,7 +35,7 @@ public:
     double speed = 1;  ///< Metres a second
 
 private:
-    [[nodiscard]] dmat3 axes() const { return {matrix_of(current.world_from_camera)}; }
+    [[nodiscard]] dmat3 axes() const { return {to_glm(current.world_from_camera)}; }
     [[nodiscard]] dmat3 turned(dvec2 radians) const;
     void set(const dmat3& new_axes, const dvec3& new_position);
 

@@ -16,11 +16,11 @@ Quaternion numbers_of(const glm::dquat& rotation) {
     return {rotation.x, rotation.y, rotation.z, rotation.w};
 }
 
-Box box_of(const Mesh& mesh) {
-    Box box;
+WorldBounds box_of(const Mesh& mesh) {
+    WorldBounds box;
     for (const Primitive& primitive : mesh.primitives) {
         for (const auto& [x, y, z] : primitive.positions) {
-            box.grow({x, y, z});
+            box.grow(dvec3(x, y, z));
         }
     }
     return box;
@@ -32,7 +32,7 @@ std::pair<Index, dmat4> carrier_of(const Scene& scene, Index node) {
     if (skin == none || scene.skins[skin].joints.empty()) {
         return {node, dmat4(1)};
     }
-    return {scene.skins[skin].joints.front(), matrix_of(scene.skins[skin].joint_from_mesh.front())};
+    return {scene.skins[skin].joints.front(), to_glm(scene.skins[skin].joint_from_mesh.front())};
 }
 
 }  // namespace
@@ -93,8 +93,8 @@ Index movable_node(const Scene& scene, Index hit) {
     return node;
 }
 
-Box box_of(const Scene& scene, Index node, Renderer& renderer) {
-    const dmat4 node_from_world = inverse(matrix_of(renderer.world_from_node(node)));
+WorldBounds box_of(const Scene& scene, Index node, Renderer& renderer) {
+    const dmat4 node_from_world = inverse(to_glm(renderer.world_from_node(node)));
     if (!std::isnormal(determinant(node_from_world))) {
         return {};
     }
@@ -102,8 +102,8 @@ Box box_of(const Scene& scene, Index node, Renderer& renderer) {
     for (Index index = node; index < std::ssize(scene.nodes); ++index) {
         inside[index] = index == node || (scene.nodes[index].parent != none && inside[scene.nodes[index].parent]);
     }
-    Box box;
-    std::map<Index, Box> of_meshes;
+    WorldBounds box;
+    std::map<Index, WorldBounds> of_meshes;
     for (Index index = 0; index < std::ssize(scene.nodes); ++index) {
         const Node& part = scene.nodes[index];
         const auto [carrier, carrier_from_mesh] = carrier_of(scene, index);
@@ -113,9 +113,9 @@ Box box_of(const Scene& scene, Index node, Renderer& renderer) {
         if (!of_meshes.contains(part.mesh)) {
             of_meshes[part.mesh] = box_of(scene.meshes[part.mesh]);
         }
-        const dmat4 node_from_part = node_from_world * matrix_of(renderer.world_from_node(carrier)) * carrier_from_mesh;
+        const dmat4 node_from_part = node_from_world * to_glm(renderer.world_from_node(carrier)) * carrier_from_mesh;
         for (const Matrix4& copy : part.instances.empty() ? std::span(&identity_matrix, 1) : part.instances) {
-            box.grow(of_meshes[part.mesh], node_from_part * matrix_of(copy));
+            box.grow(transformed(node_from_part * to_glm(copy), of_meshes[part.mesh]));
         }
     }
     return box;
@@ -136,9 +136,9 @@ std::vector<Index> materials_of(const Scene& scene, Index node) {
 TransformChange moved(TransformChange start, const dmat4& world_from_parent, const dvec3& offset) {
     const dvec3 in_parent = inverse(dmat3(world_from_parent)) * offset;
     if (auto* parts = std::get_if<NodeTransform>(&start.transform)) {
-        parts->translation = array_of(vector_of(parts->translation) + in_parent);
+        parts->translation = to_array(to_glm(parts->translation) + in_parent);
     } else {
-        start.transform = array_of(translate(dmat4(1), in_parent) * matrix_of(std::get<Matrix4>(start.transform)));
+        start.transform = to_array(translate(dmat4(1), in_parent) * to_glm(std::get<Matrix4>(start.transform)));
     }
     return start;
 }
@@ -151,10 +151,10 @@ TransformChange turned(TransformChange start, const dmat4& world_from_parent, co
                                            normalize(dmat3(parent_from_world) * axis.direction));
     const dmat4 about_center = translate(dmat4(1), center) * mat4_cast(turn) * translate(dmat4(1), -center);
     if (auto* parts = std::get_if<NodeTransform>(&start.transform)) {
-        parts->translation = array_of(transformed(about_center, vector_of(parts->translation)));
+        parts->translation = to_array(transformed(about_center, to_glm(parts->translation)));
         parts->rotation = numbers_of(turn * quaternion_of(parts->rotation));
     } else {
-        start.transform = array_of(about_center * matrix_of(std::get<Matrix4>(start.transform)));
+        start.transform = to_array(about_center * to_glm(std::get<Matrix4>(start.transform)));
     }
     return start;
 }

@@ -22,7 +22,7 @@ Index movable_node(const Scene& scene, Index hit);
 
 /// The box around the meshes of the node and its descendants, in the node's own axes, as they are posed now.
 /// Skins and morph targets do not bend it.
-Box box_of(const Scene& scene, Index node, Renderer& renderer);
+WorldBounds box_of(const Scene& scene, Index node, Renderer& renderer);
 
 /// The materials of its mesh, each once.
 std::vector<Index> materials_of(const Scene& scene, Index node);

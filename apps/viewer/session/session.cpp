@@ -44,14 +44,14 @@ void Session::start_afresh() {
     }
 
     const Turntable around = framing_turntable(scene(), options.time, options.size);
-    const dvec3 target = vector_of(options.camera.look_at.value_or(around.center));
+    const dvec3 target = to_glm(options.camera.look_at.value_or(around.center));
     navigator.set_pivot_distance(distance(navigator.position(), target));
     navigator.speed = distance(navigator.position(), navigator.pivot()) / seconds_to_the_pivot;
     pivot_is_known = !following;
     speed_is_known = !following;
 
     if (options.camera.turntable_seconds) {
-        turntable = {viewpoint(), array_of(target), *options.camera.turntable_seconds};
+        turntable = {viewpoint(), to_array(target), *options.camera.turntable_seconds};
         following = false;
     }
     lens = {options.camera.vertical_fov, options.camera.shift, options.camera.panorama};
@@ -143,10 +143,10 @@ std::optional<SurfaceHit> Session::pick(Float2 place) {
 }
 
 void Session::frame_selection(Size size) {
-    Box box;
+    WorldBounds box;
     if (selection.node != none) {
-        const dmat4 world_from_node = matrix_of(renderer.world_from_node(selection.node));
-        box.grow(selection.box, world_from_node);
+        const dmat4 world_from_node = to_glm(renderer.world_from_node(selection.node));
+        box = transformed(world_from_node, selection.box);
         if (box.empty()) {
             steer_about_pivot().face(world_from_node[3]);
             return;
@@ -156,7 +156,7 @@ void Session::frame_selection(Size size) {
         lens = {};
         camera_node = none;
         steer_about_pivot().place(framing_viewpoint(scene(), playback.time, size));
-        const dvec3 center = vector_of(framing_turntable(scene(), playback.time, size).center);
+        const dvec3 center = to_glm(framing_turntable(scene(), playback.time, size).center);
         navigator.set_pivot_distance(distance(navigator.position(), center));
     }
     navigator.speed = distance(navigator.position(), navigator.pivot()) / seconds_to_the_pivot;

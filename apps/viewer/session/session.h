@@ -32,7 +32,7 @@ struct Selection {
     Index node = none;
     std::vector<Index> materials;
     Index material = none;  ///< The one of them that is being edited
-    Box box;                ///< In the node's axes
+    WorldBounds box;        ///< In the node's axes
 };
 
 /// The scene that the options name, in the environment that they ask for.
