@@ -5,6 +5,7 @@
 #include "cli/shot.h"
 #include "interface/interface.h"
 #include "screen.h"
+#include "speakers.h"
 #include "stage.h"
 #include "surface.h"
 
@@ -12,6 +13,7 @@ namespace dapple::viewer {
 namespace {
 
 constexpr double seconds_between_file_checks = 0.2;
+constexpr double seconds_between_soundings = 0.05;  // While the picture rests
 
 /// How long after any input the interface stays smooth, for tooltips and the next click.
 constexpr double attentive_seconds = 0.6;
@@ -25,6 +27,7 @@ public:
           session(&shown),
           screen(desktop_window, shown.renderer),
           stage(shown, screen.window),
+          speakers(shown),
           interface(shown, stage, desktop_window) {}
 
     void run() {
@@ -37,6 +40,8 @@ public:
             }
             if (desktop->is_visible()) {
                 draw();
+            } else {
+                speakers.update({.viewpoint = session->viewpoint(), .time = session->playback.time}, Clock::now());
             }
             wait_for_refresh(start);
         }
@@ -54,7 +59,8 @@ private:
 
     void take_events() {
         const bool is_busy = desktop->is_visible() && (!stage.is_settled() || is_attentive());
-        const Events events = screen.take_events(is_busy ? 0 : seconds_between_file_checks);
+        const double longest_sleep = speakers.is_playing() ? seconds_between_soundings : seconds_between_file_checks;
+        const Events events = screen.take_events(is_busy ? 0 : longest_sleep);
         if (!is_busy) {
             last_turn = Clock::now();  // Neither playback nor flying covers the time asleep
         }
@@ -80,7 +86,9 @@ private:
         double seconds = seconds_since(std::exchange(last_turn, Clock::now()));
         screen.build_interface([&] { interface.build(std::exchange(seconds, 0)); });
         const Size size = desktop->pixels();
-        stage.render(size, is_attentive() && !session->wanted_screenshot);
+        const Frame frame = session->take_frame(size);
+        stage.render(frame, is_attentive() && !session->wanted_screenshot);
+        speakers.update(frame, last_turn);
         if (stage.has_between) {
             const Clock::time_point start = Clock::now();
             screen.present(stage.strips(PictureKind::between));
@@ -96,6 +104,7 @@ private:
     Session* session;
     Screen screen;
     Stage stage;
+    Speakers speakers;
     Interface interface;
     Clock::time_point last_input;
     Clock::time_point last_file_check;

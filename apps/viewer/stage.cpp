@@ -96,8 +96,7 @@ void Stage::recover(const std::exception& error) {
     }
 }
 
-void Stage::render(Size size, bool yields) {
-    const Frame frame = session->take_frame(size);
+void Stage::render(const Frame& frame, bool yields) {
     const bool changed = notice_changes(frame);
     const bool is_due = !is_settled() && (changed || !yields || !pacer.on_processor);
     const Clock::time_point start = Clock::now();
@@ -117,7 +116,7 @@ void Stage::render(Size size, bool yields) {
     for (FrameStatistics& finished : session->renderer.finished_frames()) {
         pacer.observe(finished, moving);
         if (finished.converging == (session->settings().mode == Mode::reference)) {
-            session->meter.add(std::move(finished), size);
+            session->meter.add(std::move(finished), frame.size);
         }
     }
 }

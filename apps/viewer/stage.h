@@ -13,7 +13,7 @@ public:
 
     /// Renders what is due. While `yields`, it leaves a slow device free for the
     /// interface unless the picture is out of date.
-    void render(Size size, bool yields);
+    void render(const Frame& frame, bool yields);
 
     /// `realtime` chooses between the frame and the picture before it that frame generation makes.
     [[nodiscard]] std::vector<WindowStrip> strips(PictureKind realtime = PictureKind::frame) const;

@@ -25,6 +25,7 @@ struct SceneEdits {
     std::map<Index, Node> nodes;
     std::map<Index, Material> materials;
     std::map<Index, Light> lights;
+    std::shared_ptr<const Landscape> landscape;  ///< If a rule's density, spacing or scale was changed
 
     bool environment_changed = false;
     std::filesystem::path environment_map;  ///< Empty if the map is the base's own

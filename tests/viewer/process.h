@@ -18,7 +18,9 @@ class Process {
 public:
     /// It runs in the folder of `log`, which takes all that it prints. An empty `display` means none.
     Process(std::vector<std::string> words, const std::filesystem::path& log, const std::string& display) {
-        words.insert(words.begin(), {"env", "-u", "WAYLAND_DISPLAY", "DISPLAY=" + display, "DAPPLE_VALIDATION=1"});
+        // SDL's disk driver writes to sdlaudio.raw what a sound device would play.
+        words.insert(words.begin(), {"env", "-u", "WAYLAND_DISPLAY", "DISPLAY=" + display, "DAPPLE_VALIDATION=1",
+                                     "SDL_AUDIODRIVER=disk"});
         std::vector<char*> pointers(words.size() + 1);
         for (std::size_t index = 0; index < words.size(); ++index) {
             pointers[index] = words[index].data();

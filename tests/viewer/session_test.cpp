@@ -89,6 +89,52 @@ protected:
     const std::string lit_room = room + std::string(lamps);
 };
 
+constexpr std::string_view meadow = R"(version = 1
+terrain = { size = 64, height = 1, resolution = 33 }
+species.stone = { type = "rock", scatter = [{ per_hectare = 100 }, { per_hectare = 200 }] }
+templates.camp = { radius = 5, place = [{ position = [10, 0, 10] }] }
+cameras = [{ position = [0, 30, 0], rotation = [-90, 0, 0] }]
+)";
+
+TEST_F(Viewing, APlacementRuleIsChangedUndoneAndSaved) {
+    start(meadow);
+    const PlacementRule original = session->scene().landscape->rules.at(1);
+    PlacementRule rule = original;
+    rule.density = 0.0731F;
+    rule.spacing = 0.3F;
+    rule.scale = {0.25F, 3};
+    session->document.apply(RuleChange{1, rule});
+    session->document.undo();
+    EXPECT_EQ(session->scene().landscape->rules[1], original);
+    session->document.redo();
+    EXPECT_TRUE(refuses("density", [&] { session->document.apply(RuleChange{1, {.species = 0, .density = -1}}); }));
+
+    session->save(folder / "denser.toml");
+    const EditableScene saved = load_editable_scene(folder / "denser.toml");
+    EXPECT_EQ(saved.scene.landscape->rules, session->scene().landscape->rules);
+    EXPECT_EQ(saved.scene.landscape->rules[1], rule);
+    EXPECT_EQ(saved.edits.landscape->rules[1], original);
+}
+
+TEST_F(Viewing, AClickOnTheGroundSelectsTheLevelTemplateThere) {
+    start(meadow);
+    session->select(SurfaceHit{.point = {12, 0, 13}});
+    ASSERT_EQ(session->selection.node, node_called(session->scene(), "camp"));
+    EXPECT_EQ(session->selection.box.extent(), dvec3(10, 0, 10));
+    move("camp", {-10, 0, 0});
+    session->select(SurfaceHit{.point = {12, 0, 13}});
+    EXPECT_EQ(session->selection.node, none);
+}
+
+TEST_F(Viewing, TimeRunsWithoutAnAnimationOnceThereIsWeather) {
+    start(room);
+    EXPECT_FALSE(session->has_time());
+    run_line(*session, "weather.rain=0.5");
+    run_line(*session, "play");
+    session->advance(1e4);
+    EXPECT_EQ(session->playback.time, 1e4);
+}
+
 TEST_F(Viewing, ADragIsOneStepOfUndoAndUndoingAllOfItLeavesNothingUnsaved) {
     start(room);
     move("cube", {1, 0, 0});

@@ -30,16 +30,16 @@ bool is_grey(Color color, int level) {
 
 class RealWindow : public testing::Test {
 protected:
-    void start() {
-        folder.write("room.toml", room_scene);
+    void start(std::string_view more = "", const std::string& variable = "UNUSED=") {
+        folder.write("room.toml", fmt::format("{}{}", room_scene, more));
         server.emplace(std::vector<std::string>{XVFB, "-displayfd", "1", "-screen", "0", "640x400x24", "-fbdir", ".",
                                                 "-nolisten", "tcp", "-noreset", "-nocursor"},
                        folder / "server.log", "");
         await("the X server", [&] { return !(display = last_number_in("server.log")).empty(); });
         display.insert(0, ":");
-        program.emplace(
-            std::vector<std::string>{DAPPLE_PROGRAM, "view", "room.toml", "--size", "420x260", "--device", "cpu"},
-            folder / "viewer.log", display);
+        program.emplace(std::vector<std::string>{variable, DAPPLE_PROGRAM, "view", "room.toml", "--size", "420x260",
+                                                 "--device", "cpu"},
+                        folder / "viewer.log", display);
         await("the window", [&] {
             xdotool({"search", "--onlyvisible", "--name", "room.toml - Dapple"});
             return !(window = last_number_in("xdotool.log")).empty();
@@ -155,6 +155,42 @@ TEST_F(RealWindow, SteersChangesResizesMinimisesAndTakesAScreenshot) {
     const std::uint8_t* pixel = &shot.levels[0][4 * (55 * 203 + 152)];
     EXPECT_TRUE(is_red({pixel[0], pixel[1], pixel[2]}));
 
+    xdotool({"key", "ctrl+q"});
+    expect_a_silent_end();
+}
+
+constexpr std::string_view tone_on_the_left = R"(
+[sound]
+default_material = { absorption = 1 }
+sources = [{ synth = "tone", position = [-2, 0.5, 5] }]
+)";
+
+TEST_F(RealWindow, PlaysTheScenesSoundAndMutesIt) {
+    start(tone_on_the_left);
+    // The highest sample of each side in the last tenth of a second. The driver takes the format that it is asked for.
+    const auto peaks = [&] {
+        const std::string bytes = text_in(folder / "sdlaudio.raw");
+        std::vector<Float2> frames(std::min<std::size_t>(bytes.size() / sizeof(Float2), 4800));
+        std::memcpy(frames.data(), bytes.data() + (bytes.size() / sizeof(Float2) - frames.size()) * sizeof(Float2),
+                    std::span(frames).size_bytes());
+        vec2 most(0);
+        for (const Float2& frame : frames) {
+            most = max(most, to_glm(frame));
+        }
+        return most;
+    };
+    // A tone of 0.1 pascal from 2 m, with 1.9 and 0.1 times its power in the two microphones.
+    const vec2 wanted = 0.05F * glm::sqrt(2.0F * vec2(1.9F, 0.1F));
+    await("the tone", [&] { return is_taken(folder / "sdlaudio.raw") && distance(peaks(), wanted) < 0.001F; });
+    xdotool({"key", "n", "5", "m"});
+    type("sound.play", "sound.play=false");
+    xdotool({"key", "ctrl+q"});
+    expect_a_silent_end();
+}
+
+TEST_F(RealWindow, RunsSilentlyWithoutASoundDevice) {
+    start(tone_on_the_left, "SDL_AUDIODRIVER=absent");
+    await("the cube", [&] { return is_red(on_screen(210, 130)) && log().contains("the viewer is silent"); });
     xdotool({"key", "ctrl+q"});
     expect_a_silent_end();
 }

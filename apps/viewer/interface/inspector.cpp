@@ -315,7 +315,12 @@ void environment_panel(Session& session) {
         }
     }
     SkyChange sky = sky_of(session.renderer.environment());
-    bool changed = type == EnvironmentType::sky && sun_rows(sky.toward_sun);
+    const bool has_clock =
+        weather_under(session.scene(), session.settings()).value_or(Weather()).time_of_day.has_value();
+    if (type == EnvironmentType::sky && has_clock) {
+        wrapped_text("The time of day places the sun: see the World panel.");
+    }
+    bool changed = type == EnvironmentType::sky && !has_clock && sun_rows(sky.toward_sun);
     changed |= type == EnvironmentType::map && angle_slider("Rotation", sky.rotation, -180, 180);
     changed |= magnitude("Intensity", sky.intensity, 0, brightest);
     if (changed) {

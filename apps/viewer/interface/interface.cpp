@@ -60,6 +60,11 @@ void Interface::build_panel() {
             statistics_panel(*session, *stage);
             ImGui::EndChild();
             break;
+        case Panel::world:
+            ImGui::BeginChild("world");
+            world_panel(*session, chosen_rule);
+            ImGui::EndChild();
+            break;
     }
 }
 
@@ -71,12 +76,16 @@ float Interface::build_sidebar() {
     ImGui::SetNextWindowSize({em(sidebar_width), is_tall ? area.WorkSize.y - em(2 * margin) : 0});
     ImGui::Begin("sidebar", nullptr, fixed_window);
     const float gap = em(0.15F);
-    const float tab_width = (ImGui::GetContentRegionAvail().x + gap) / panel_names.size() - gap;
+    float spare = ImGui::GetContentRegionAvail().x + gap;
+    for (const char* name : panel_names) {
+        spare -= ImGui::CalcTextSize(name).x + gap;
+    }
     std::optional<Panel> clicked;
     for (std::size_t index = 0; index < panel_names.size(); ++index) {
         if (index > 0) {
             ImGui::SameLine(0, gap);
         }
+        const float tab_width = ImGui::CalcTextSize(panel_names[index]).x + spare / panel_names.size();
         if (toggle_button(panel_names[index], panel == static_cast<Panel>(index), tab_width)) {
             clicked = static_cast<Panel>(index);
         }
@@ -95,7 +104,7 @@ float Interface::build_sidebar() {
 float Interface::build_timeline(float right) {
     const float bottom = ImGui::GetIO().DisplaySize.y;
     Playback& playback = session->playback;
-    if (playback.duration <= 0) {
+    if (!session->has_time()) {
         return bottom;
     }
     ImGui::SetNextWindowPos({em(margin), bottom - em(margin)}, ImGuiCond_Always, {0, 1});
@@ -107,8 +116,12 @@ float Interface::build_timeline(float right) {
     ImGui::SameLine();
     ImGui::SetNextItemWidth(-em(3.6F));
     constexpr double start = 0;
-    if (ImGui::SliderScalar("##time", ImGuiDataType_Double, &playback.time, &start, &playback.duration,
-                            fmt::format("%.2f of {:.2f} s", playback.duration).c_str(), ImGuiSliderFlags_NoInput)) {
+    constexpr double latest = 1e9;
+    if (playback.duration > 0
+            ? ImGui::SliderScalar("##time", ImGuiDataType_Double, &playback.time, &start, &playback.duration,
+                                  fmt::format("%.2f of {:.2f} s", playback.duration).c_str(), ImGuiSliderFlags_NoInput)
+            : ImGui::DragScalar("##time", ImGuiDataType_Double, &playback.time, 0.05F, &start, &latest, "%.2f s",
+                                ImGuiSliderFlags_NoInput)) {
         playback.playing = false;
     }
     ImGui::SameLine();

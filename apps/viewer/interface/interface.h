@@ -16,8 +16,8 @@ public:
     void build(double seconds);
 
 private:
-    enum class Panel { scene, sky, settings, statistics };
-    static constexpr std::array panel_names{"Scene", "Sky", "Settings", "Statistics"};
+    enum class Panel { scene, sky, settings, statistics, world };
+    static constexpr std::array panel_names{"Scene", "Sky", "Settings", "Statistics", "World"};
     static constexpr float sidebar_width = 18;
 
     /// A line of a menu and its shortcut. Without a label it is a separator.
@@ -56,6 +56,7 @@ private:
     ConsolePanel console;
     FileDialog file_dialog;
     std::string settings_filter;
+    Index chosen_rule = 0;
     std::optional<Panel> panel;
     Index last_selected = none;
     bool is_hidden = false;

@@ -17,6 +17,13 @@ void environment_panel(Session& session);
 /// Every setting of the registry whose key or help has this text.
 void settings_panel(Session& session, std::string& filter);
 
+/// Weather, effects, the landscape and sound.
+void world_panel(Session& session, Index& chosen_rule);
+
+/// Begins a row. The label is amber where the value is not the initial one, and a click on it then goes back to that.
+void setting_label(Session& session, std::string_view key, std::string_view label, const Settings& initial);
+void setting_row(Session& session, std::string_view key, std::string_view label, const Settings& initial);
+
 /// The choices of one setting, as a list that drops down.
 void choice_of_setting(Session& session, std::string_view key, std::string_view label = {});
 

@@ -34,26 +34,8 @@ void number_of_setting(Session& session, const SettingInfo& info) {
     }
 }
 
-void setting_row(Session& session, const SettingInfo& info, const std::string& initial) {
-    const std::string value = session.settings().get(info.key);
-    const std::string_view group = group_of(info.key);
-    ImGui::PushID(info.key.begin(), info.key.end());
-    field(in_words(info.key.substr(group.empty() ? 0 : group.size() + 1)),
-          value == initial ? colors::faint_text : colors::accent);
-    tooltip(fmt::format("{}\n{}.{}", info.key, info.help,
-                        value == initial ? "" : fmt::format("\nClick to go back to {}.", initial)));
-    if (ImGui::IsItemClicked() && value != initial) {
-        change_setting(session, info.key, initial);
-    }
-    ImGui::SetNextItemWidth(-FLT_MIN);
-    if (info.type == SettingType::choice) {
-        choice_of_setting(session, info.key);
-    } else if (info.type != SettingType::on_off) {
-        number_of_setting(session, info);
-    } else if (bool is_on = value == "true"; ImGui::Checkbox("##value", &is_on)) {
-        change_setting(session, info.key, fmt::to_string(is_on));
-    }
-    ImGui::PopID();
+const SettingInfo& info_of(std::string_view key) {
+    return *std::ranges::find(all_settings(), key, &SettingInfo::key);
 }
 
 /// A search opens every group that has a match.
@@ -68,15 +50,40 @@ void group_of_settings(Session& session, std::string_view group, std::string_vie
             if (std::exchange(lacks_heading, false)) {
                 ImGui::SeparatorText(in_words(group).c_str());
             }
-            setting_row(session, info, initial.get(info.key));
+            setting_row(session, info.key, in_words(info.key.substr(group.empty() ? 0 : group.size() + 1)), initial);
         }
     }
 }
 
 }  // namespace
 
+void setting_label(Session& session, std::string_view key, std::string_view label, const Settings& initial) {
+    const bool is_changed = session.settings().get(key) != initial.get(key);
+    field(label, is_changed ? colors::accent : colors::faint_text);
+    tooltip(fmt::format("{}\n{}.{}", key, info_of(key).help,
+                        is_changed ? fmt::format("\nClick to go back to {}.", initial.get(key)) : ""));
+    if (ImGui::IsItemClicked() && is_changed) {
+        change_setting(session, key, initial.get(key));
+    }
+    ImGui::SetNextItemWidth(-FLT_MIN);
+}
+
+void setting_row(Session& session, std::string_view key, std::string_view label, const Settings& initial) {
+    const SettingInfo& info = info_of(key);
+    ImGui::PushID(key.begin(), key.end());
+    setting_label(session, key, label, initial);
+    if (info.type == SettingType::choice) {
+        choice_of_setting(session, key);
+    } else if (info.type != SettingType::on_off) {
+        number_of_setting(session, info);
+    } else if (bool is_on = session.settings().get(key) == "true"; ImGui::Checkbox("##value", &is_on)) {
+        change_setting(session, key, fmt::to_string(is_on));
+    }
+    ImGui::PopID();
+}
+
 void choice_of_setting(Session& session, std::string_view key, std::string_view label) {
-    const SettingInfo& info = *std::ranges::find(all_settings(), key, &SettingInfo::key);
+    const SettingInfo& info = info_of(key);
     const std::string value = session.settings().get(key);
     ImGui::PushID(key.begin(), key.end());
     if (begin_combo("##choice", fmt::format("{}{}", label, value))) {

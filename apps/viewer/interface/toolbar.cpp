@@ -39,6 +39,7 @@ std::vector<Interface::Action> Interface::actions() {
     using enum FileDialog::Purpose;
     Document& document = session->document;
     const bool is_flying = viewport.camera_mode == CameraMode::fly;
+    const bool is_muted = !session->settings().sound_plays;
     const auto flip = [](bool& value) { return [&value] { value = !value; }; };
     const auto copy_camera = [this] {
         ImGui::SetClipboardText(camera_options(*session).c_str());
@@ -68,11 +69,15 @@ std::vector<Interface::Action> Interface::actions() {
         {"View", "Fly instead of orbiting", ImGuiKey_O,
          [this, is_flying] { viewport.camera_mode = is_flying ? CameraMode::orbit : CameraMode::fly; }, true,
          is_flying},
-        {"View", "Play", ImGuiKey_Space, flip(session->playback.playing), session->playback.duration > 0,
+        {"View", "Play", ImGuiKey_Space, flip(session->playback.playing), session->has_time(),
          session->playback.playing},
         {"View"},
         {"View", "Split screen", ImGuiKey_P, [this] { toggle_split(); }, true, session->divider.has_value()},
         {"View", "Mark the lights", ImGuiKey_L, flip(viewport.shows_lights), true, viewport.shows_lights},
+        {"View", "Mark the sounds", ImGuiKey_N, flip(viewport.shows_sounds), has_sound(session->scene()),
+         viewport.shows_sounds},
+        {"View", "Mute", ImGuiKey_M, [this, is_muted] { session->set("sound.play", fmt::to_string(is_muted)); },
+         has_sound(session->scene()), is_muted},
         {"View", "Console", ImGuiKey_F2, [this] { console.toggle(); }},
         {"", "Console", ImGuiKey_GraveAccent, [this] { console.toggle(); }},
         {"View", "Hide the interface", ImGuiKey_Tab, flip(is_hidden)},

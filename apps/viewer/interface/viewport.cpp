@@ -68,7 +68,7 @@ void Viewport::click(const Projector& projector, dvec2 mouse) {
     if (hit && was_double_click) {
         session->steer_about_pivot().face(to_glm(hit->point));
     } else if (hit) {
-        session->select(movable_node(session->scene(), hit->node), hit->material);
+        session->select(*hit);
     } else {
         session->select(none);
     }
@@ -161,6 +161,31 @@ void Viewport::draw_lamps(const Projector& projector) const {
     }
 }
 
+// A ring for each source, and a line from the first bend on where its sound goes round something.
+void Viewport::draw_sounds(const Projector& projector) const {
+    if (!shows_sounds || session->viewpoint().camera.projection == Projection::panorama) {
+        return;
+    }
+    ImDrawList& list = *ImGui::GetBackgroundDrawList();
+    for (const HeardSource& source : session->heard) {
+        std::vector<Double3> points = source.bends;
+        points.push_back(source.position);
+        for (std::size_t index = 1; index < points.size(); ++index) {
+            if (const auto ends = projector.project(to_glm(points[index - 1]), to_glm(points[index]))) {
+                list.AddLine(point_of(ends->first), point_of(ends->second), colors::accent, em(0.1F));
+            }
+        }
+        if (const std::optional<dvec2> place = projector.project(to_glm(source.position))) {
+            list.AddCircleFilled(point_of(*place), em(lamp_radius), colors::shadow);
+            for (const float radius : {0.15F, 0.38F}) {
+                list.AddCircle(point_of(*place), em(radius), source.startled ? colors::faint_text : colors::accent);
+            }
+            draw_tag(point_of(*place + dvec2(em(0.8F), -ImGui::GetFrameHeight() / 2)), 0,
+                     source.name.empty() ? "sound" : source.name);
+        }
+    }
+}
+
 void Viewport::draw_divider(bool decorated, double paths) const {
     if (!session->divider || session->settings().mode == Mode::reference) {
         return;
@@ -213,6 +238,7 @@ void Viewport::build(double seconds, bool decorated, double paths) {
     draw_divider(decorated, paths);
     if (decorated) {
         draw_lamps(projector);
+        draw_sounds(projector);
         gizmo.draw(projector, is_hovered && drag == Drag::nothing ? std::optional(mouse) : std::nullopt, tool);
     }
 }

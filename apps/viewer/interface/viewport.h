@@ -19,6 +19,7 @@ public:
     CameraMode camera_mode = CameraMode::orbit;
     Tool tool = Tool::move;
     bool shows_lights = true;
+    bool shows_sounds = false;
 
 private:
     enum class Drag { nothing, undecided, camera, divider, gizmo };
@@ -34,6 +35,7 @@ private:
     /// The lamps that are in front of the camera, each with its place in the window.
     [[nodiscard]] std::vector<std::pair<Index, dvec2>> lamps(const Projector& projector) const;
     void draw_lamps(const Projector& projector) const;
+    void draw_sounds(const Projector& projector) const;
     void draw_divider(bool decorated, double paths) const;
 
     Session* session;

@@ -58,6 +58,9 @@ Change Document::present_state(const Change& like) const {
                                 [&](const LightChange& some) -> Change {
                                     return LightChange{some.index, shown->lights.at(some.index)};
                                 },
+                                [&](const RuleChange& some) -> Change {
+                                    return RuleChange{some.index, shown->landscape->rules.at(some.index)};
+                                },
                                 [&](const SkyChange&) -> Change { return sky_of(renderer->environment()); },
                                 [&](const EnvironmentChange&) -> Change {
                                     return EnvironmentChange{std::make_shared<Environment>(renderer->environment()),
@@ -79,6 +82,12 @@ void Document::perform(const Change& change) {
                          [&](const LightChange& some) {
                              changed.lights.try_emplace(some.index, shown->lights[some.index]);
                              renderer->set_light(some.index, some.light);
+                         },
+                         [&](const RuleChange& some) {
+                             changed.landscape = changed.landscape ? changed.landscape : shown->landscape;
+                             auto landscape = std::make_shared<Landscape>(*shown->landscape);
+                             landscape->rules[some.index] = some.rule;
+                             renderer->set_landscape(std::move(landscape));
                          },
                          [&](const SkyChange& some) {
                              const SkyChange before = sky_of(renderer->environment());

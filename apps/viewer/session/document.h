@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "dapple/landscape.h"
 #include "dapple/renderer.h"
 #include "dapple/scene_edits.h"
 
@@ -34,7 +35,12 @@ struct EnvironmentChange {
     std::filesystem::path map_file;
 };
 
-using Change = std::variant<TransformChange, MaterialChange, LightChange, SkyChange, EnvironmentChange>;
+struct RuleChange {
+    Index index = none;
+    PlacementRule rule;
+};
+
+using Change = std::variant<TransformChange, MaterialChange, LightChange, RuleChange, SkyChange, EnvironmentChange>;
 
 TransformChange transform_of(const Node& node, Index index);
 SkyChange sky_of(const Environment& environment);

@@ -5,6 +5,8 @@
 #include <glm/gtc/quaternion.hpp>
 #include <map>
 
+#include "dapple/landscape.h"
+
 namespace dapple::viewer {
 namespace {
 
@@ -24,6 +26,14 @@ WorldBounds box_of(const Mesh& mesh) {
         }
     }
     return box;
+}
+
+std::span<const TemplateSite> sites_of(const Scene& scene) {
+    return scene.landscape ? std::span(scene.landscape->sites) : std::span<const TemplateSite>();
+}
+
+double radius_of(const Scene& scene, const TemplateSite& site) {
+    return scene.landscape->templates[site.level_template].radius;
 }
 
 /// The node whose transform, times the matrix, places this node's mesh.
@@ -85,6 +95,12 @@ bool animates_more_than_cameras(const Scene& scene) {
     });
 }
 
+bool moves_without_keys(const Scene& scene, const Settings& settings) {
+    const auto has_waves = [](const Material& material) { return material.waves.height > 0; };
+    return weather_under(scene, settings) || scene.effects || (scene.landscape && scene.landscape->wind.strength > 0) ||
+           std::ranges::any_of(scene.materials, has_waves);
+}
+
 Index movable_node(const Scene& scene, Index hit) {
     Index node = carrier_of(scene, hit).first;
     while (scene.nodes[hit].skin != none && scene.nodes[node].parent != none) {
@@ -103,6 +119,12 @@ WorldBounds box_of(const Scene& scene, Index node, Renderer& renderer) {
         inside[index] = index == node || (scene.nodes[index].parent != none && inside[scene.nodes[index].parent]);
     }
     WorldBounds box;
+    for (const TemplateSite& site : sites_of(scene)) {
+        if (site.node == node) {
+            const dvec3 corner = dvec3(1, 0, 1) * radius_of(scene, site);
+            box = {-corner, corner};
+        }
+    }
     std::map<Index, WorldBounds> of_meshes;
     for (Index index = 0; index < std::ssize(scene.nodes); ++index) {
         const Node& part = scene.nodes[index];
@@ -119,6 +141,20 @@ WorldBounds box_of(const Scene& scene, Index node, Renderer& renderer) {
         }
     }
     return box;
+}
+
+Index site_at(const Scene& scene, const Double3& point, Renderer& renderer) {
+    Index found = none;
+    double nearest = infinity;
+    for (const TemplateSite& site : sites_of(scene)) {
+        const Matrix4 placed = renderer.world_from_node(site.node);
+        const double apart = std::hypot(point[0] - placed[12], point[2] - placed[14]);
+        if (apart < std::min(nearest, radius_of(scene, site))) {
+            nearest = apart;
+            found = site.node;
+        }
+    }
+    return found;
 }
 
 std::vector<Index> materials_of(const Scene& scene, Index node) {

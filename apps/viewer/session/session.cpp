@@ -33,7 +33,7 @@ Session::Session(Renderer& device_renderer, Messages& log, cli::ShotOptions star
 void Session::start_afresh() {
     turntable.reset();
     playback.time = options.time;
-    playback.playing = playback.duration > 0 && options.time == 0;
+    playback.playing = has_time() && options.time == 0;
     const std::variant<Index, Viewpoint> camera = cli::choose_camera(scene(), options, options.time);
     if (const Index* node = std::get_if<Index>(&camera)) {
         follow(*node);
@@ -69,10 +69,14 @@ void Session::place_camera(Viewpoint placed) {
     navigator.place(placed);
 }
 
+bool Session::has_time() const {
+    return playback.duration > 0 || moves_without_keys(scene(), chosen);
+}
+
 void Session::advance(double seconds) {
-    if (playback.playing && playback.duration > 0) {
+    if (playback.playing && has_time()) {
         playback.time += seconds * playback.speed;
-        if (playback.time > playback.duration) {
+        if (playback.duration > 0 && playback.time > playback.duration) {
             playback.time = std::fmod(playback.time, playback.duration);
             // Objects jump back with motion vectors to match, but a camera would drag its history across the jump.
             cut |= following && viewpoint_of(scene(), camera_node, 0).world_from_camera !=
@@ -115,7 +119,7 @@ void Session::set_field_of_view(double radians) {
 
 Navigator& Session::steer() {
     turntable.reset();
-    if (std::exchange(following, false) && !animated) {
+    if (std::exchange(following, false) && !animated && !moves_without_keys(scene(), chosen)) {
         playback.playing = false;  // Nothing would move, yet the picture would never rest
     }
     if (!std::exchange(speed_is_known, true)) {
@@ -173,6 +177,14 @@ void Session::select(Index node, Index material) {
         }
         material = material == none && !materials.empty() ? materials.front() : material;
         selection = {node, std::move(materials), material, box_of(scene(), node, renderer)};
+    }
+}
+
+void Session::select(const SurfaceHit& hit) {
+    if (hit.node != none) {
+        select(movable_node(scene(), hit.node), hit.material);
+    } else {
+        select(site_at(scene(), hit.point, renderer));
     }
 }
 

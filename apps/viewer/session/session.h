@@ -3,6 +3,7 @@
 #include <future>
 
 #include "cli/options.h"
+#include "dapple/sound.h"
 #include "session/document.h"
 #include "session/messages.h"
 #include "session/meter.h"
@@ -47,6 +48,9 @@ public:
     [[nodiscard]] const Scene& scene() const { return document.scene(); }
     [[nodiscard]] const std::filesystem::path& file() const { return options.scene.file; }
 
+    /// Whether anything changes as time passes. Without a duration, time never loops.
+    [[nodiscard]] bool has_time() const;
+
     /// Moves playback on, and the camera with it if it follows one of the scene's.
     void advance(double seconds);
 
@@ -80,6 +84,9 @@ public:
     [[nodiscard]] std::span<const Index> lamp_nodes() const { return lamps; }
 
     void select(Index node, Index material = none);
+
+    /// Of a landscape, only a level template can be selected.
+    void select(const SurfaceHit& hit);
 
     [[nodiscard]] const Settings& settings() const { return chosen; }
     [[nodiscard]] const std::string& preset_name() const { return options.settings.preset; }
@@ -166,7 +173,7 @@ private:
     Lens lens;
     bool pivot_is_known = false;
     bool speed_is_known = false;
-    bool animated = false;  ///< In more than its cameras
+    bool animated = false;  ///< In more than its cameras, or in its sound
     bool cut = true;
 
 public:
@@ -181,6 +188,8 @@ public:
     std::string file_problem;  ///< Why the scene on screen is not the one on disk
     std::optional<std::filesystem::path> wanted_screenshot;
     bool wants_to_quit = false;
+    std::vector<HeardSource> heard;
+    std::vector<SoundSource> started_sounds;  ///< For the speakers to take
 };
 
 }  // namespace dapple::viewer

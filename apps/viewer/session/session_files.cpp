@@ -64,7 +64,8 @@ void Session::take_in_scene(std::vector<fs::path> sources) {
     sources.push_back(file());
     watcher.watch(sources);
     playback.duration = duration(scene());
-    animated = animates_more_than_cameras(scene());
+    messages.attempt([&] { playback.duration = duration_with_sound(scene()); });
+    animated = animates_more_than_cameras(scene()) || has_sound(scene());
     lamps.clear();
     for (Index node = 0; node < std::ssize(scene().nodes); ++node) {
         if (scene().nodes[node].light != none) {

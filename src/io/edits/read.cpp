@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "io/bytes.h"
 #include "io/edits/edits.h"
+#include "io/edits/rules.h"
 #include "io/names.h"
 #include "io/scene_file/colors.h"
 #include "io/scene_file/entries.h"
@@ -234,6 +235,7 @@ EditableScene read_extension(const Value& document, Builder& builder) {
     const std::span<const Value> nodes = items_of(edited.find("nodes"));
     const std::span<const Value> lights = items_of(edited.find("lights"));
     const std::span<const Value> materials = items_of(edited.find("materials"));
+    const std::span<const Value> rules = items_of(edited.find("rules"));
     edited.finish();
     root.finish();
 
@@ -246,6 +248,9 @@ EditableScene read_extension(const Value& document, Builder& builder) {
     }
     for (const Value& entry : materials) {
         edit_material_of_base(entry, builder, edits);
+    }
+    for (const Value& entry : rules) {
+        edit_rule(entry, scene, edits);
     }
     if (environment != nullptr) {
         edit_environment(*environment, builder, edits);

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "dapple/landscape.h"
 #include "dapple/settings.h"
 #include "io/edits/edits.h"
+#include "io/edits/rules.h"
 
 namespace dapple::scene_file {
 namespace {
@@ -74,6 +76,13 @@ public:
         }
         for (const auto& [index, original] : edits.materials) {
             write_material(index, original);
+        }
+        for (std::size_t index = 0; edits.landscape && index < edits.landscape->rules.size(); ++index) {
+            if (const std::string keys = edited_rule_as_text(*scene.landscape, *edits.landscape, index);
+                !keys.empty()) {
+                const Species& species = scene.landscape->species[scene.landscape->rules[index].species];
+                text += fmt::format("\n[[edits.rules]]\nspecies = {}\n{}", in_quotes(species.name), keys);
+            }
         }
         return text;
     }
