@@ -11,7 +11,7 @@ find_package(libjpeg-turbo REQUIRED)
 find_library(DRACO_LIBRARY draco REQUIRED)
 find_library(WEBP_LIBRARY webpdecoder REQUIRED)
 
-dapple_module(io PUBLIC dapple_scene dapple_world
+dapple_module(io PUBLIC dapple_scene dapple_world dapple_physics
     PRIVATE simdjson::simdjson tomlplusplus::tomlplusplus meshoptimizer::meshoptimizer ${DRACO_LIBRARY} assimp::assimp ZLIB::ZLIB zstd::libzstd
             nlohmann_json::nlohmann_json OpenEXR::OpenEXR PNG::PNG libjpeg-turbo::turbojpeg ${WEBP_LIBRARY})
 target_compile_definitions(test_io PRIVATE DAPPLE_TEST_DATA="${PROJECT_SOURCE_DIR}/tests/io/data")

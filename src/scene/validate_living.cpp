@@ -71,6 +71,8 @@ void check_spawn(const ParticleSpawn& spawn, const Scene& scene) {
 
 void check_destruction(const Destruction& destruction, const Scene& scene) {
     require_within("the most pieces", destruction.most_pieces, 2, 4096);
+    require_within("the number of breakables", destruction.breakables.size(), 0, 4096);
+    require_within("the number of blows", destruction.blows.size(), 0, 4096);
     for (const Breakable& breakable : destruction.breakables) {
         if ((breakable.node == none) == (breakable.species == none)) {
             fail("a breakable must name either a node or a species");

@@ -249,6 +249,9 @@ void read_effects(const LivingTables& tables, Builder& builder) {
         effects.destruction = read_destruction(*tables.destruction, builder);
     }
     builder.scene.effects = std::make_shared<Effects>(std::move(effects));
+    if (tables.destruction != nullptr) {
+        concerning(tables.destruction->place(), [&] { prepare_destruction(builder.scene); });
+    }
 }
 
 }  // namespace dapple::scene_file

@@ -1,4 +1,5 @@
 // Edits of weather and effects. Each frame compares them with what the device has, so an edit only replaces them.
+#include "physics/wreckage.h"
 #include "render/renderer_state.h"
 #include "scene/validate_living.h"
 
@@ -14,6 +15,22 @@ void replace_in_effects(Scene& scene, Part Effects::* member, Part part) {
 }
 
 }  // namespace
+
+bool LiveScene::strike(const Blow& blow) {
+    Scene& target = edit();
+    if (!dapple::strike(target, blow)) {
+        return false;
+    }
+    for (const AnimationChannel& channel :
+         target.animations[target.effects->destruction.wreckage->animation].channels) {
+        poser.note_edit(channel.node);
+    }
+    return true;
+}
+
+bool Renderer::strike(const Blow& blow) {
+    return state->scene().strike(blow);
+}
 
 void Renderer::set_weather(std::optional<Weather> weather) {
     if (weather) {
