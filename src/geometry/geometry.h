@@ -30,6 +30,8 @@ struct Placement {
         false;  ///< Skinned, morphed or by its material: it has positions of its own, which the device rewrites
 };
 
+class Meshlets;
+
 /// The scene's triangles on the device, and where they are now and were a frame ago.
 class Geometry {
 public:
@@ -96,6 +98,7 @@ public:
     Buffer<uint> directions;
     Buffer<vec2> uvs;
     Buffer<uvec2> colors;
+    std::shared_ptr<Meshlets> meshlets;  ///< The rasteriser's, while frames use it
 
 private:
     struct Arrays;

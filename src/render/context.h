@@ -1,10 +1,17 @@
 #pragma once
 
+#include <map>
+
 #include "render/camera.h"
 #include "render/device_scene.h"
 #include "render/resolution/sampling.h"
 
 namespace dapple {
+
+using MaterialTest = bool (*)(const Material&);
+
+/// What world_bounds() has found since the scene last changed.
+using KnownBounds = std::map<MaterialTest, Bounds>;
 
 /// What every effect of one real-time frame is given.
 struct Context {
@@ -16,12 +23,17 @@ struct Context {
     View view;
     View previous_view;
     Moment moment;
-    bool changing = false;  ///< Something that affects light moved lately. Otherwise old samples are as good as new
-    uint still_frames = 0;  ///< Earlier frames in a row that showed exactly what this one does
+    bool changing = false;   ///< Something that affects light moved lately. Otherwise old samples are as good as new
+    uint still_frames = 0;   ///< Earlier frames in a row that showed exactly what this one does
+    bool is_edited = false;  ///< The scene or the settings are not those of the last frame
+    KnownBounds* known_bounds = nullptr;
+
+    [[nodiscard]] bool has_rays() const { return settings.ray_tracing != Forced::off; }
 
     /// The same frame, for rays that meet another world.
     [[nodiscard]] Context in(const DeviceScene& other, Tracer& its_tracer) const {
-        return {graph, other, its_tracer, settings, sampling, view, previous_view, moment, changing, still_frames};
+        return {graph,         other,  its_tracer, settings,     sampling,  view,
+                previous_view, moment, changing,   still_frames, is_edited, known_bounds};
     }
 };
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "render/forcing.h"
+
 namespace dapple {
 namespace {
 
@@ -90,6 +92,7 @@ DeviceScene::DeviceScene(FrameGraph& graph, const DeviceScene& earlier, const Re
       material_owner(shared.materials),
       drawn_materials(materials_drawn(geometry)),
       tracer_kind(earlier.tracer_kind),
+      traces_on_demand(earlier.traces_on_demand),
       texture_budget(earlier.texture_budget),
       traced_moves(earlier.traced_moves) {
     if (revision.materials && material_owner == nullptr && texture_budget == settings.texture_budget) {
@@ -108,7 +111,8 @@ DeviceScene::DeviceScene(FrameGraph& graph, const DeviceScene& earlier, const Re
 }
 
 bool DeviceScene::suits(const Settings& settings) const {
-    return texture_budget == settings.texture_budget && tracer_kind == tracer_for(settings);
+    return texture_budget == settings.texture_budget && tracer_kind == tracer_for(settings) &&
+           traces_on_demand == is_rayless(settings);
 }
 
 void DeviceScene::follow(FrameGraph& graph, const Settings& settings) {
@@ -119,8 +123,10 @@ void DeviceScene::follow(FrameGraph& graph, const Settings& settings) {
         materials = std::make_shared<Materials>(graph, geometry.scene, texture_bytes(settings));
     }
     texture_budget = settings.texture_budget;
-    if (!tracer || tracer_kind != tracer_for(settings)) {
-        tracer = make_tracer(graph, geometry, tracer_for(settings));
+    if (!tracer || tracer_kind != tracer_for(settings) || traces_on_demand != is_rayless(settings)) {
+        traces_on_demand = is_rayless(settings);
+        tracer = traces_on_demand ? make_tracer_on_demand(geometry, tracer_for(settings))
+                                  : make_tracer(graph, geometry, tracer_for(settings));
         tracer_kind = tracer_for(settings);
         traced_moves = geometry.moves;
     }

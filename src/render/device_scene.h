@@ -72,6 +72,7 @@ private:
     const DeviceScene* material_owner;
     std::vector<Material> drawn_materials;
     TracerKind tracer_kind = TracerKind::automatic;
+    bool traces_on_demand = false;
     int texture_budget = 0;
     std::uint64_t traced_moves = 0;  ///< Geometry::moves, when the tracer last followed it
 };

@@ -1,13 +1,21 @@
 #include "render/frame.h"
 
+#include "geometry/features.h"
+#include "render/caustics/caustics.h"
 #include "render/compose/compose.h"
 #include "render/debug/debug.h"
 #include "render/direct/direct.h"
 #include "render/forcing.h"
 #include "render/generate/generate.h"
 #include "render/occlusion/occlusion.h"
+#include "render/probe_light/probe_light.h"
+#include "render/raster/meshlets.h"
+#include "render/raster/visibility.h"
+#include "render/rayless/screen_tracer.h"
 #include "render/reflections/reflections.h"
 #include "render/spatial/spatial.h"
+#include "render/splat/splat.h"
+#include "render/subsurface/subsurface.h"
 #include "render/sun/sun.h"
 #include "render/temporal/external.h"
 
@@ -21,6 +29,7 @@ constexpr uint settling_frames = 60;
 constexpr DenoiserStyle direct_style{.name = "direct.denoise", .most_frames = 48, .levels = 4, .tolerance = 2.5F};
 constexpr DenoiserStyle bounce_style{
     .name = "bounce.denoise", .most_frames = 64, .levels = 5, .tolerance = 3.5F, .least_variance = 0.1F};
+constexpr DenoiserStyle splat_style{.name = "bounce.denoise", .most_frames = 16};
 constexpr DenoiserStyle specular_style{
     .name = "reflections.denoise", .most_frames = 64, .levels = 4, .tolerance = 2.5F, .glossy = true};
 
@@ -41,6 +50,13 @@ Settings of_light(Settings settings) {
 }
 
 }  // namespace
+
+struct RealtimeFrame::Lit {
+    const GBuffer& gbuffer;
+    const Buffer<Ancestor>& ancestors;
+    const Sources& sources;
+    const DirectLight& direct;
+};
 
 float RealtimeFrame::choose_scale(FrameGraph& graph, Size output, const Settings& settings) {
     const float highest = highest_scale(settings, output);
@@ -64,6 +80,7 @@ Context RealtimeFrame::begin(FrameGraph& graph, DeviceScene& world, const Frame&
     const Layout layout{settings.view, settings.gi_method, settings.mirror_bounces > 0};
     if (frames == 0 || screen.layout != layout) {
         screen = {.layout = layout};
+        probes = layout.gi_method == previous_settings.gi_method ? probes : Probes();
         previous_view = view;
     }
     const bool shares = settings.lights_with_bounce && settings.gi_method == GiMethod::traced &&
@@ -71,11 +88,14 @@ Context RealtimeFrame::begin(FrameGraph& graph, DeviceScene& world, const Frame&
     if (std::exchange(screen.lights_with_bounce, shares) != shares) {
         screen.bounce = {};
     }
-    if (frames > 0 && (changed || of_light(settings) != of_light(previous_settings) ||
-                       view.flags != previous_view.flags || view.background != previous_view.background)) {
+    const bool is_edited = changed || of_light(settings) != of_light(previous_settings);
+    if (frames > 0 && (is_edited || view.flags != previous_view.flags || view.background != previous_view.background)) {
         changing_until = frames + settling_frames;
     }
     previous_settings = settings;
+    if (changed) {
+        known_bounds.clear();
+    }
     const bool is_still =
         frames >= changing_until && shows_the_same(view, previous_view) && frame.size == screen.output;
     screen.still_frames = is_still ? screen.still_frames + 1 : 0;
@@ -83,14 +103,16 @@ Context RealtimeFrame::begin(FrameGraph& graph, DeviceScene& world, const Frame&
     const Moment moment{frames++, static_cast<uint>(settings.seed) * 0x9E3779B9U};
     return {.graph = graph,
             .world = world,
-            .tracer = settings.ray_tracing == Forced::off ? empty_tracer() : *world.tracer,
+            .tracer = *world.tracer,
             .settings = settings,
             .sampling = sampling,
             .view = view,
             .previous_view = std::exchange(previous_view, view),
             .moment = moment,
             .changing = moment.frame < changing_until,
-            .still_frames = screen.still_frames};
+            .still_frames = screen.still_frames,
+            .is_edited = is_edited,
+            .known_bounds = &known_bounds};
 }
 
 Lighting RealtimeFrame::light(const Context& frame, const CoarseWorld& coarse, const GBuffer& gbuffer) {
@@ -103,48 +125,95 @@ Lighting RealtimeFrame::light(const Context& frame, const CoarseWorld& coarse, c
     }
 
     Lighting lighting{.rates = screen.shading_rate.decide(frame, gbuffer, ancestors)};
-    lighting.sun_visibility = sun_visibility(frame, gbuffer, ancestors, screen.sun);
+    const CausticPlan caustics = plan_caustics(frame);
+    MappedTracer stopped_by_glass(frame, caustics.lights);
+    const Context shadowing = frame.in(frame.world, stopped_by_glass.if_needed());
+    lighting.sun_visibility =
+        shade_sun_by_media(frame, gbuffer, sun_visibility(shadowing, gbuffer, ancestors, screen.sun));
 
     const bool is_half = frame.settings.gi_resolution == Resolution::half;
     const bool shares = screen.lights_with_bounce;
     const Sources sources = shares && is_half ? half_resolution_sources(frame, gbuffer)
                                               : variable_rate_sources(frame, gbuffer, ancestors, lighting.rates);
-    const DirectLight direct = direct_light(frame, gbuffer, sources);
+    DirectLight direct = direct_light(shadowing, gbuffer, sources);
+    direct.diffuse = add_subsurface_light(frame, gbuffer, add_caustics(frame, gbuffer, caustics, direct.diffuse));
     lighting.direct = denoise(screen.direct, shares ? Signal() : direct.diffuse, direct_style);
 
-    switch (frame.settings.gi_method) {
+    add_bounce_light(frame, coarse, {gbuffer, ancestors, sources, direct}, lighting);
+    return lighting;
+}
+
+void RealtimeFrame::add_bounce_light(const Context& frame, const CoarseWorld& coarse, const Lit& lit,
+                                     Lighting& lighting) {
+    const auto& [gbuffer, ancestors, sources, direct] = lit;
+    const Settings& settings = frame.settings;
+    const Context gathering = coarse.context(frame);
+    const GBuffer seated = coarse.seat(frame, gbuffer);
+    const Accumulated earlier = screen.bounce.accumulated();
+    const auto on_screen = [&] {
+        return screen_light(frame, gbuffer, lighting.sun_visibility, lighting.direct, ancestors, earlier);
+    };
+    const auto denoise_diffuse = [&](const Signal& noisy, const DenoiserStyle& style) {
+        lighting.bounce = screen.bounce.denoise(frame, gbuffer, ancestors, noisy, style);
+    };
+    const auto denoise_glossy = [&](const Reflections& glossy) {
+        const Buffer<Ancestor> of_images = reproject(frame, gbuffer, screen.image_ancestors, glossy.distances);
+        lighting.specular = screen.specular.denoise(frame, gbuffer, of_images, glossy.light, specular_style);
+    };
+    const auto reflect = [&](const Signal& rough, const ScreenLight& seen, const Probes& ends) {
+        denoise_glossy(reflections(gathering, seated, sources, seen, ends, rough, direct.specular, lighting.bounce));
+    };
+    const auto finish_paths = [&](const BounceLight& bounce, int samples, int bounces) {
+        denoise_diffuse(bounce.diffuse, bounce_style);
+        if (bounce.specular) {
+            denoise_glossy(path_reflections(gathering, seated, samples, bounces, bounce.specular, direct.specular));
+        }
+    };
+    const auto finish_irradiance = [&](const Signal& diffuse, const DenoiserStyle& style) {
+        const ScreenLight seen = (frame.graph.features() & SPECULAR) != 0 ? on_screen() : ScreenLight();
+        denoise_diffuse(diffuse, style);
+        if (const Signal rough = rough_reflection(frame, gbuffer, lighting.bounce)) {
+            reflect(rough, seen, settings.gi_method == GiMethod::probes ? probes : Probes::nowhere(frame.graph));
+        }
+    };
+
+    switch (settings.gi_method) {
         case GiMethod::traced: {
-            const Accumulated earlier = screen.bounce.accumulated();
-            const ScreenLight on_screen =
-                screen_light(frame, gbuffer, lighting.sun_visibility, lighting.direct, ancestors, earlier);
-            const Context gathering = coarse.context(frame);
-            const GBuffer seated = coarse.seat(frame, gbuffer);
+            const bool shares = screen.lights_with_bounce;
+            const ScreenLight seen = on_screen();
+            const bool is_half = settings.gi_resolution == Resolution::half;
             const Sources bouncing = is_half && !shares ? half_resolution_sources(frame, gbuffer) : sources;
-            const BounceLight bounce = bounce_light(gathering, seated, bouncing, on_screen, probes, ancestors,
-                                                    earlier.light, shares ? direct.diffuse : Signal());
-            lighting.bounce = denoise(screen.bounce, bounce.diffuse, bounce_style);
+            const BounceLight bounce = bounce_light(gathering, seated, bouncing, seen, probes, ancestors, earlier.light,
+                                                    shares ? direct.diffuse : Signal());
+            denoise_diffuse(bounce.diffuse, bounce_style);
             lighting.links = bounce.links;
             if (bounce.specular) {
-                const Reflections glossy = reflections(gathering, seated, sources, on_screen, probes, bounce.specular,
-                                                       direct.specular, lighting.bounce);
-                const Buffer<Ancestor> of_images = reproject(frame, gbuffer, screen.image_ancestors, glossy.distances);
-                lighting.specular = screen.specular.denoise(frame, gbuffer, of_images, glossy.light, specular_style);
+                reflect(bounce.specular, seen, probes);
             }
             break;
         }
-        case GiMethod::occlusion: {
-            probes = {};
-            const BounceLight ambient = occluded_environment(frame, gbuffer, direct.specular);
-            lighting.bounce = denoise(screen.bounce, ambient.diffuse, bounce_style);
-            lighting.specular = denoise(screen.specular, ambient.specular, specular_style);
+        case GiMethod::brute_force:
+            finish_paths(brute_force_light(gathering, seated), settings.gi_samples, settings.gi_bounces);
+            break;
+        case GiMethod::final_gather:
+            finish_paths(screen.final_gather.light(gathering, seated), 1, 1);
+            break;
+        case GiMethod::probes:
+            finish_irradiance(probe_light(gathering, seated, probes, ancestors, earlier.light), bounce_style);
+            break;
+        case GiMethod::splat:
+        case GiMethod::absent: {
+            const Signal splatted = settings.gi_method == GiMethod::splat ? splatted_light(frame, gbuffer) : Signal();
+            finish_irradiance(sky_light(frame, gbuffer, splatted), has_sky(frame.world) ? bounce_style : splat_style);
             break;
         }
-        default:
-            probes = {};
-            screen.bounce = {};
-            lighting.specular = denoise(screen.specular, direct.specular, specular_style);
+        case GiMethod::occlusion: {
+            const BounceLight ambient = occluded_environment(frame, gbuffer, direct.specular);
+            denoise_diffuse(ambient.diffuse, bounce_style);
+            lighting.specular = screen.specular.denoise(frame, gbuffer, ancestors, ambient.specular, specular_style);
+            break;
+        }
     }
-    return lighting;
 }
 
 Picture RealtimeFrame::reconstruct(const Context& frame, Size size, const GBuffer& gbuffer, const Lighting& lighting,
@@ -170,13 +239,31 @@ Picture RealtimeFrame::reconstruct(const Context& frame, Size size, const GBuffe
 Picture RealtimeFrame::render(FrameGraph& graph, DeviceScene& world, const CoarseWorld& coarse, const Frame& request,
                               const Settings& asked, bool changed, const Buffer<float>& exposure) {
     const Settings settings = for_view(forced(asked));
-    const Context frame = begin(graph, world, request, settings, changed);
+    const Context plain = begin(graph, world, request, settings, changed);
+    const RasterMap rasterised = rasterised_visibility(plain, camera_ray_flags(plain), screen.occluders);
+
+    // Effects ask their questions of one tracer. The screen may stand in for the world, and maps for shadow rays.
+    ScreenTracer on_screen(plain, rasterised, captured_cube);
+    const Context unmapped = plain.in(world, plain.has_rays() ? plain.tracer : on_screen);
+    shadow_maps.update(unmapped);
+    MappedTracer mapped(unmapped, shadow_maps);
+
+    Picture picture = draw(unmapped.in(world, mapped.if_needed()), coarse, request, rasterised, exposure);
+    Meshlets::release_unused(graph, world.geometry);
+    return picture;
+}
+
+Picture RealtimeFrame::draw(const Context& frame, const CoarseWorld& coarse, const Frame& request,
+                            const RasterMap& rasterised, const Buffer<float>& exposure) {
+    FrameGraph& graph = frame.graph;
+    const Settings& settings = frame.settings;
     probes.follow(coarse.context(frame));
-    const GBuffer gbuffer = render_gbuffer(frame, screen.guides, is_transparent(request));
+    const GBuffer gbuffer = render_gbuffer(frame, screen.guides, is_transparent(request), rasterised);
     Lighting lighting;
     Buffer<uvec2> color;
     if (needs_lighting(settings.view)) {
         lighting = light(frame, coarse, gbuffer);
+        lighting.media = screen.volumetrics.render(frame, coarse.context(frame), probes, gbuffer);
         color = compose(frame, gbuffer, lighting);
         screen.shading_rate.survey(frame, gbuffer, lighting, color);
     }
@@ -190,6 +277,7 @@ Picture RealtimeFrame::render(FrameGraph& graph, DeviceScene& world, const Coars
     } else {
         picture = reconstruct(frame, request.size, gbuffer, lighting, color);
     }
+    particles.draw(frame, probes, gbuffer, lighting.media, request.time, picture);
     picture.geometry = {frame.view, gbuffer.guides, gbuffer.motions, frame.still_frames > 0};
     screen.between = settings.frame_generation ? picture_between(graph, screen.earlier, picture) : Picture();
     screen.earlier = settings.frame_generation ? picture : Picture();

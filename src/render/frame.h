@@ -2,9 +2,12 @@
 
 #include "render/coarse/coarse_world.h"
 #include "render/compose/compose.h"
+#include "render/final_gather/final_gather.h"
+#include "render/particles/particles.h"
 #include "render/probes/probes.h"
 #include "render/rate/shading_rate.h"
 #include "render/resolution/controller.h"
+#include "render/shadows/shadow_maps.h"
 #include "render/temporal/temporal.h"
 
 namespace dapple {
@@ -43,20 +46,33 @@ private:
         Denoiser direct;
         Denoiser bounce;
         Denoiser specular;
+        Volumetrics volumetrics;
+        FinalGather final_gather;
+        DepthPyramid occluders;
         ShadingRate shading_rate;
         Reconstructor reconstructor;
         Picture earlier;
         Picture between;
     };
 
+    /// What the methods of bounce light start from.
+    struct Lit;
+
     float choose_scale(FrameGraph& graph, Size output, const Settings& settings);
     Context begin(FrameGraph& graph, DeviceScene& world, const Frame& frame, const Settings& settings, bool changed);
     Lighting light(const Context& frame, const CoarseWorld& coarse, const GBuffer& gbuffer);
+    void add_bounce_light(const Context& frame, const CoarseWorld& coarse, const Lit& lit, Lighting& lighting);
+    Picture draw(const Context& frame, const CoarseWorld& coarse, const Frame& request, const RasterMap& rasterised,
+                 const Buffer<float>& exposure);
     Picture reconstruct(const Context& frame, Size size, const GBuffer& gbuffer, const Lighting& lighting,
                         const Buffer<uvec2>& color);
 
     Screen screen;
     Probes probes;
+    Particles particles;
+    ShadowMaps shadow_maps;
+    KeptMap captured_cube;
+    KnownBounds known_bounds;
     ScaleController controller;
     View previous_view{};
     Settings previous_settings;

@@ -5,6 +5,7 @@
 
 #include "base/log.h"
 #include "render/calibrated/calibrated.h"
+#include "render/living/living.h"
 #include "render/query/query.h"
 #include "scene/context.h"
 #include "scene/validate.h"
@@ -132,6 +133,8 @@ void Renderer::State::advance(const Frame& frame, const Settings& settings,
     if (live->build_near(graph, camera_position(frame), settings)) {
         drawing.realtime.reset();
     }
+    live->changes +=
+        follow_living_world(graph, *live->worlds.detailed, frame.time, camera_position(frame), settings) ? 1 : 0;
     if (draw) {
         live->revise(graph, camera_position(frame), settings, std::bind_front(&State::can_do, this), draw);
     }

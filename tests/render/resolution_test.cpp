@@ -146,18 +146,7 @@ TEST_F(Rates, LampsThatShareTheBounceLightsRaysGiveTheSameLight) {
     EXPECT_LT(block_error(settle(24), truth), 0.04F);
 }
 
-TEST_F(Rates, ForcingRayTracingOffLeavesUnshadowedLightAndOnRestoresIt) {
-    show(R"(
-        environment = { type = "constant", radiance = 0 }
-        shapes = [{ type = "plane", size = [90, 90], material = "grey" },
-                  { type = "plane", size = [90, 90], position = [0, 2, 0], material = "black" }]
-        cameras = [{ position = [0, 1, 0], rotation = [-90, 0, 0], height = 0.01 }]
-        lights = [{ type = "point", candela = 9, position = [0, 3, 0] }])");
-    settings.ray_tracing = Forced::off;
-    EXPECT_TRUE(is_near(mean_of(settle(4)), vec3(0.5F / std::numbers::pi_v<float>), 0.01F));
-    settings.ray_tracing = Forced::as_set;
-    EXPECT_EQ(mean_of(settle(4)), vec3(0));
-
+TEST_F(Rates, ForcingRayTracingOnRestoresBounceLight) {
     show(room + ceiling_lamp);
     const RadianceImage traced = settle(2);
     settings.gi_method = GiMethod::occlusion;

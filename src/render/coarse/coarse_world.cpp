@@ -117,11 +117,11 @@ void CoarseWorld::capture(FrameGraph& graph, const Settings& settings) {
 }
 
 Context CoarseWorld::context(const Context& frame) const {
-    return world ? frame.in(*world, ranged_tracer ? *ranged_tracer : *world->tracer) : frame;
+    return world && frame.has_rays() ? frame.in(*world, ranged_tracer ? *ranged_tracer : *world->tracer) : frame;
 }
 
 GBuffer CoarseWorld::seat(const Context& frame, GBuffer gbuffer) const {
-    if (!world || coarseness.tolerance == 0) {
+    if (!world || coarseness.tolerance == 0 || !frame.has_rays()) {
         return gbuffer;
     }
     constexpr std::string_view name = "world.seat";

@@ -45,7 +45,8 @@ Gathered gather(const Context& frame, const Probes& probes, const ScreenLight& s
         }
     }
 
-    const uint variant = (origins ? GATHER_GLOSSY : 0) | (glass_hits ? GATHER_PARTLY_GLASS : 0);
+    const uint variant = (origins ? GATHER_GLOSSY : 0) | (glass_hits ? GATHER_PARTLY_GLASS : 0) |
+                         (frame.settings.caustics && !origins ? GATHER_BESIDE_CAUSTICS : 0);
     Gathered gathered{
         .hits = graph.transient<HitLight>(capacity), .slots = graph.transient<uvec2>(capacity), .probes = &probes};
     graph.compute(names.lighting, {shaders::gather_light, variant}, Threads{capacity, queue.count},

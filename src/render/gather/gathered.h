@@ -49,6 +49,7 @@ struct GatherAimGlass {
 // VARIANT bits
 const uint GATHER_GLOSSY = 1u;
 const uint GATHER_PARTLY_GLASS = 2u;
+const uint GATHER_BESIDE_CAUSTICS = 4u;  // They carry what sharp lobes reflect of suns and lamps
 
 struct GatherLight {
     WorldTables world;

@@ -58,11 +58,14 @@ bool is_shiny = false;
 Facets shiny_facets;
 Reflector shiny_reflector;
 
+vec3 caustic_albedo = vec3(0.0);
+
 void sample_light(vec3 point, vec3 face, vec3 normal, vec3 albedo, vec3 u, float u_group) {
     const LightSample light = sample_lights(pass.world, Receiver(point, face), 0u, u, u_group);
     const float cosine = dot(face, light.direction) > 0.0 ? dot(normal, light.direction) : 0.0;
     if (cosine > 0.0 && light.light != vec3(0.0)) {
-        vec3 value = albedo * (cosine / PI);
+        const bool is_sun_or_lamp = light.pdf == 0.0 || (light.reach == UNLIMITED_REACH && light.peak_share == 1.0);
+        vec3 value = max(albedo - (is_sun_or_lamp ? caustic_albedo : vec3(0.0)), 0.0) * (cosine / PI);
         if (GLOSSY && is_shiny) {
             value = max(value - shiny_reflector.albedo * (cosine / PI), 0.0) +
                     evaluate_reflection(shiny_facets, shiny_reflector, light.direction).value;
@@ -148,6 +151,9 @@ void main() {
             albedo = side < 0.0 ? bsdf.translucent / chance : (albedo - bsdf.translucent) / (1.0 - chance);
         }
         albedo *= weight;
+        if ((VARIANT & GATHER_BESIDE_CAUSTICS) != 0u) {
+            caustic_albedo = sharp_reflection(bsdf, -ray.direction).weight * weight;
+        }
         face = bsdf.face * side;
         normal = bsdf.normal * side;
         point = lifted_point(surface, face).xyz;

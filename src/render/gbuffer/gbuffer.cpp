@@ -1,6 +1,9 @@
 #include "render/gbuffer/gbuffer.h"
 
+#include "geometry/features.h"
 #include "render/gbuffer/passes.h"
+#include "render/living/living.h"
+#include "render/raster/visibility.h"
 #include "render_shaders.h"
 
 namespace dapple {
@@ -28,14 +31,6 @@ bool is_blended(const Material& material) {
     return material.alpha_mode == AlphaMode::blend;
 }
 
-bool is_mirror_or_glass(const Material& material) {
-    const bool shiny = material.metallic > 0 || material.specular > 0 || material.transmission > 0;
-    const bool may_be_clear =
-        material.transmission > 0 && material.texture(TextureSlot::metallic_roughness).image != none;
-    return !material.unlit && ((shiny && material.roughness < sharpest_roughness) || may_be_clear ||
-                               (material.clearcoat > 0 && material.clearcoat_roughness < sharpest_roughness));
-}
-
 bool is_sharp_glass(const Material& material) {
     return material.transmission > 0 && is_mirror_or_glass(material);
 }
@@ -55,16 +50,28 @@ constexpr int still_rounds_per_bounce = 4;
 
 }  // namespace
 
+bool is_mirror_or_glass(const Material& material) {
+    const bool shiny = material.metallic > 0 || material.specular > 0 || material.transmission > 0;
+    const bool may_be_clear =
+        material.transmission > 0 && material.texture(TextureSlot::metallic_roughness).image != none;
+    return !material.unlit && ((shiny && material.roughness < sharpest_roughness) || may_be_clear ||
+                               (material.clearcoat > 0 && material.clearcoat_roughness < sharpest_roughness));
+}
+
 GBufferTable read(const GBuffer& gbuffer) {
     return {read(gbuffer.guides),   read(gbuffer.slopes),      read(gbuffer.motions),
             read(gbuffer.points),   read(gbuffer.views),       read(gbuffer.bsdfs),
             read(gbuffer.emission), read(gbuffer.throughputs), to_glm(gbuffer.size)};
 }
 
-GBuffer render_gbuffer(const Context& frame, History<Guide>& guides, bool transparent) {
+uint camera_ray_flags(const Context& frame) {
+    return frame.world.any_material(is_blended) && frame.settings.mirror_bounces > 0 ? RAY_MEETS_BLENDED : 0;
+}
+
+GBuffer render_gbuffer(const Context& frame, History<Guide>& guides, bool transparent, const RasterMap& rasterised) {
     FrameGraph& graph = frame.graph;
     const Size layer{frame.view.size.x, frame.view.size.y};
-    const bool blends = frame.world.any_material(is_blended) && frame.settings.mirror_bounces > 0;
+    const bool blends = camera_ray_flags(frame) != 0;
     const int bounces = blends || frame.world.any_material(is_mirror_or_glass) ? frame.settings.mirror_bounces : 0;
     const bool refines = bounces > 0 && refines_glass(frame);
     const int rounds =
@@ -96,8 +103,11 @@ GBuffer render_gbuffer(const Context& frame, History<Guide>& guides, bool transp
 
     for (int bounce = 0; bounce <= rounds; ++bounce) {
         const Buffer<Hit> hits =
-            frame.world.tracer->closest(graph, bounce == 0 ? "visibility.trace" : "mirrors.trace", queue);
-        if (bounce == 0 && frame.sampling.method == AntiAliasing::multisampled) {
+            bounce == 0 && rasterised.views
+                ? camera_hits_in(frame, rasterised, queue.rays)
+                : frame.tracer.closest(graph, bounce == 0 ? "visibility.trace" : "mirrors.trace", queue);
+        if (bounce == 0 && (frame.sampling.method == AntiAliasing::multisampled || needs_camera_hits(frame) ||
+                            (graph.features() & SUBSURFACE) != 0)) {
             gbuffer.camera_hits = hits;
             gbuffer.camera_flags = flags_of(0);
         }
@@ -138,7 +148,9 @@ GBuffer render_gbuffer(const Context& frame, History<Guide>& guides, bool transp
                                      .next_flags = flags_of(bounce + 1),
                                      .first_moving = static_cast<uint>(frame.world.geometry.first_moving),
                                      .texture_footprint = texture_footprint(frame),
-                                     .stagger = frame.sampling.stagger});
+                                     .stagger = frame.sampling.stagger,
+                                     .first_simplified = first_simplified_triangle(frame.world),
+                                     .detail_error = frame.settings.raster_detail_error});
         queue = next;
         sightlines = next_sightlines;
     }

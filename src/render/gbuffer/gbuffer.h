@@ -2,6 +2,7 @@
 
 #include "render/context.h"
 #include "render/gbuffer/surfaces.h"
+#include "render/raster/raster_map.h"
 
 namespace dapple {
 
@@ -24,7 +25,14 @@ struct GBuffer {
 
 GBufferTable read(const GBuffer& gbuffer);
 
-/// Fills a visibility buffer with camera rays, and resolves it into surfaces and their motion.
-GBuffer render_gbuffer(const Context& frame, History<Guide>& guides, bool transparent);
+/// Whether a line of sight may go on from it.
+bool is_mirror_or_glass(const Material& material);
+
+/// What is added to the flags of camera rays.
+uint camera_ray_flags(const Context& frame);
+
+/// Resolves a visibility buffer into surfaces and their motion. Camera rays fill it, unless it is `rasterised`.
+GBuffer render_gbuffer(const Context& frame, History<Guide>& guides, bool transparent,
+                       const RasterMap& rasterised = {});
 
 }  // namespace dapple

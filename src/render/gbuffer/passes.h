@@ -83,6 +83,8 @@ struct GBufferResolve {
     uint first_moving;
     float texture_footprint;  // In pixels
     vec2 stagger;
+    uint first_simplified;  // Among the geometry's triangles, or ABSENT
+    float detail_error;     // In pixels
 };
 
 SHARED_END

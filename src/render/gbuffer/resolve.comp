@@ -101,8 +101,13 @@ void main() {
 
     const vec3 wo = -ray.direction;
     const vec2 footprint = pixel_extent(pass.view, place_of(line), line.travelled) * pass.texture_footprint;
-    const HitSurface surface =
+    HitSurface surface =
         hit_surface(pass.world.geometry, ray, hit, mat2x3(axes[0] * footprint.x, axes[1] * footprint.y));
+    if (pass.first_simplified != ABSENT &&
+        pass.world.geometry.instances.at[hit.instance].streams.triangles + hit.triangle >= pass.first_simplified) {
+        // Rays meet the full mesh, so they must start clear of that.
+        surface.triangle.rounding += pass.detail_error * pixel_extent(pass.view, line.travelled).y;
+    }
     const Bsdf bsdf = bsdf_among(pass.world.materials, surface.point, wo, line.media);
     const vec3 u = choices_of(line);
     const Meeting meeting = Meeting(ray, axes, surface, bsdf, u);

@@ -37,4 +37,39 @@ BounceLight occluded_environment(const Context& frame, const GBuffer& gbuffer, c
     return trace_occlusion(frame, gbuffer, highlights, OCCLUSION_OF_ENVIRONMENT);
 }
 
+bool has_sky(const DeviceScene& world) {
+    const Environment& sky =
+        world.geometry.scene.environment ? *world.geometry.scene.environment : world.lights.fallback;
+    return sky.intensity > 0 && (sky.type != EnvironmentType::constant || sky.radiance != Float3{});
+}
+
+Signal sky_light(const Context& frame, const GBuffer& gbuffer, const Signal& added) {
+    FrameGraph& graph = frame.graph;
+    if (!has_sky(frame.world)) {
+        return added ? added : graph.filled<uvec2>(gbuffer.size.area());
+    }
+    const RayQueue queue{.rays = graph.transient<Ray>(gpu::tiled_count(gbuffer.size))};
+    graph.compute("sky.aim", shaders::occlusion_sky_aim, gbuffer.size,
+                  OcclusionAim{read(gbuffer), write(queue.rays), frame.moment});
+
+    const Buffer<uint> blocked = frame.tracer.occluded(graph, "sky.trace", queue);
+
+    Signal light = graph.transient<uvec2>(gbuffer.size.area());
+    graph.compute("sky.resolve", shaders::occlusion_sky_resolve, gbuffer.size,
+                  SkyResolve{read(gbuffer), read(frame.world.lights), read(queue.rays), read(blocked), read(added),
+                             write(light)});
+    return light;
+}
+
+Signal rough_reflection(const Context& frame, const GBuffer& gbuffer, const Signal& diffuse) {
+    if ((frame.graph.features() & SPECULAR) == 0) {
+        return {};
+    }
+    Signal specular = frame.graph.transient<uvec2>(gbuffer.size.area());
+    frame.graph.compute(
+        "reflections.resolve", shaders::occlusion_rough, gbuffer.size,
+        RoughReflection{read(gbuffer), read(diffuse), write(specular), frame.settings.glossy_roughness});
+    return specular;
+}
+
 }  // namespace dapple

@@ -32,6 +32,22 @@ struct OcclusionResolve {
     float glossy_roughness;
 };
 
+struct SkyResolve {
+    GBufferTable surfaces;
+    LightTable lights;
+    IN(Ray) rays;
+    IN(uint) blocked;
+    IN(uvec2) added;  // May be null
+    OUT(uvec2) diffuse;
+};
+
+struct RoughReflection {
+    GBufferTable surfaces;
+    IN(uvec2) diffuse;
+    OUT(uvec2) specular;
+    float glossy_roughness;
+};
+
 SHARED_END
 
 #endif

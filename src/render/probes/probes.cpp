@@ -40,6 +40,16 @@ bool Probes::prepare(const Context& frame) {
     return true;
 }
 
+Probes Probes::nowhere(FrameGraph& graph) {
+    Probes probes;
+    probes.resolution = CASCADES;
+    probes.grid = graph.transient<ProbeGrid>(1);
+    graph.update<ProbeGrid>(probes.grid, std::array{ProbeGrid{.center = vec3(1e18F), .finest_level = -32}});
+    probes.updates = probes.asked_at = graph.filled<uint>(1);
+    probes.faces = graph.filled<uvec2>(PROBE_FACES);
+    return probes;
+}
+
 void Probes::fit(const Context& frame, const RayQueue& rays, const Buffer<Hit>& hits, bool is_first) {
     FrameGraph& graph = frame.graph;
     // One group of threads, which runs beside the next pass if it shares its timer.

@@ -11,6 +11,9 @@ public:
     /// Starts afresh if there are no probes for these settings yet, and returns whether it did.
     bool prepare(const Context& frame);
 
+    /// For gather() in a frame that has none: their cascades are too small to hold any point.
+    static Probes nowhere(FrameGraph& graph);
+
     /// Has the next update move the cascades to where these rays start and end.
     void fit(const Context& frame, const RayQueue& rays, const Buffer<Hit>& hits, bool is_first);
 

@@ -74,6 +74,7 @@ void send_path(Path path, Ray ray) {
 }
 
 #include "render/reference/media.glsl"
+#include "render/subsurface/walk.glsl"
 
 void sample_light(Path path, Bsdf bsdf, vec3 wo, vec4 lifted, vec3 u, vec3 choices) {
     const LightSample light = sample_lights(pass.world, receiver_at(lifted.xyz, bsdf), 0u, u, choices.x);
@@ -104,7 +105,7 @@ void main() {
     if (FIRST && HAS(MEDIA)) {
         pass.radiance.at[path.number] = vec4(0.0);
     }
-    if (HAS(MEDIA) && !cross_media(path, ray, hit)) {
+    if ((HAS(SUBSURFACE) && walks_on(path, ray, hit)) || (HAS(MEDIA) && !cross_media(path, ray, hit))) {
         return;
     }
     if (hit.instance == ABSENT) {
@@ -122,7 +123,10 @@ void main() {
     const HitSurface surface = hit_surface(pass.world.geometry, ray, hit, mat2x3(0.0));
     add_radiance(path.number, path.throughput * emission_found(path, hit, surface, wo), 1.0);
 
-    const Bsdf bsdf = for_throughput(bsdf_among(pass.world.materials, surface.point, wo, path.media), path.throughput);
+    Bsdf bsdf = for_throughput(bsdf_among(pass.world.materials, surface.point, wo, path.media), path.throughput);
+    if (HAS(SUBSURFACE)) {
+        bsdf = opened_to_walks(bsdf, path, surface.point.material, wo);
+    }
     const vec4 lifted = lifted_point(surface, bsdf.face);
     const vec3 choices = path_noise(pass.batch, path.number, 3u * pass.bounce + 1u);
     if (HAS(DISTANT_LIGHTS | LOCAL_LIGHTS)) {
@@ -145,6 +149,9 @@ void main() {
     }
     if (HAS(TRANSMISSION) && next.through_glass) {
         path.media = media_beyond(path.media, surface.point, bsdf);
+    }
+    if (HAS(SUBSURFACE)) {
+        cross_into_walk(path, bsdf, surface.point.material, next);
     }
     const uint flags = seeded(MASK_ALL, uint(choices.z * 65536.0));
     send_path(path, leaving_ray(lifted, bsdf.face, next.direction, UNLIMITED_REACH, flags));

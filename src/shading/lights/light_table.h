@@ -8,9 +8,11 @@
 SHARED_BEGIN
 
 const uint LIGHT_CASTS_SHADOWS = 1u;
-const uint LIGHT_IN_SKY = 2u;     // Camera rays see its disc
-const uint LIGHT_TWO_SIDED = 4u;  // A triangle that emits from its back too
-const uint LIGHT_TEXTURED = 8u;   // A triangle whose radiance or coverage varies
+const uint LIGHT_IN_SKY = 2u;          // Camera rays see its disc
+const uint LIGHT_TWO_SIDED = 4u;       // A triangle that emits from its back too
+const uint LIGHT_TEXTURED = 8u;        // A triangle whose radiance or coverage varies
+const uint LIGHT_SHADOW_TRACED = 16u;  // With neither of these two, the settings choose
+const uint LIGHT_SHADOW_MAPPED = 32u;
 
 // A directional light: a disc of even radiance.
 struct Sun {

@@ -129,7 +129,7 @@ void Lights::aim_lamp_suns(const Pose& pose) {
         const Light& light = geometry->scene.lights[geometry->scene.nodes[node].light];
         if (const std::optional<vec3> direction = shining_direction(light, pose.world_from_node[node])) {
             lamp_suns.push_back({-*direction, versine_of(light.angular_diameter), to_glm(light.color) * light.intensity,
-                                 light.casts_shadows ? LIGHT_CASTS_SHADOWS : 0});
+                                 shadow_flags(light)});
         }
     }
 }

@@ -34,6 +34,9 @@ public:
     /// Puts a capture in front of the environment. See EnvironmentTable::distant_scene.
     void set_distant_scene(const Buffer<vec4>& faces, uint side);
 
+    [[nodiscard]] std::span<const PointLight> placed_lamps() const { return local.placed_lamps; }
+    [[nodiscard]] std::span<const TriangleLight> emitters() const { return local.emitters; }
+
     uint features = 0;
     std::vector<Sun> placed_suns;  ///< The brightest first
     Environment fallback;          ///< What stands in if the scene has no environment

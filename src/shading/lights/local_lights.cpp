@@ -27,7 +27,7 @@ PointLight lamp_at(const Light& light, const dmat4& place, const vec3& axis, con
             .intensity = to_glm(light.color) * light.intensity,
             .range = std::min(light.range, 1e18F),
             .axis = axis,
-            .flags = light.casts_shadows ? LIGHT_CASTS_SHADOWS : 0,
+            .flags = shadow_flags(light),
             .cone = to_glm(cone_ramp(light)),
             .profile = ABSENT,
             .across = sideways(0),
@@ -57,6 +57,12 @@ void overwrite(FrameGraph& graph, const Buffer<Item>& buffer, std::span<const It
 
 }  // namespace
 
+uint shadow_flags(const Light& light) {
+    return (light.casts_shadows ? LIGHT_CASTS_SHADOWS : 0) |
+           (light.shadow_method == ShadowMethod::traced ? LIGHT_SHADOW_TRACED : 0) |
+           (light.shadow_method == ShadowMethod::mapped ? LIGHT_SHADOW_MAPPED : 0);
+}
+
 LocalLights::LocalLights(FrameGraph& graph, const Geometry& placed, const Pose& pose)
     : emitters(find_emitters(placed)), geometry(&placed), profile_table(placed.scene.light_profiles) {
     host_first_trails.resize(emitters.empty() ? 0 : placed.instance_buffer.count, ABSENT);
@@ -71,6 +77,7 @@ LocalLights::LocalLights(FrameGraph& graph, const Geometry& placed, const Pose& 
     form_groups();
     const Group& last = groups.back();
     points = graph.persistent<PointLight>(last.first_lamp + last.lamps.size());
+    placed_lamps.resize(points.count);
     triangles = graph.persistent<TriangleLight>(emitters.size());
     nodes = graph.persistent<LightNode>(last.first_node + last.most_nodes());
     first_trails = graph.upload(host_first_trails);
@@ -156,6 +163,8 @@ void LocalLights::place_lamps(FrameGraph& graph, const Pose& pose, const Group& 
         }
     }
     overwrite<PointLight>(graph, points, lamps, group.first_lamp);
+    lamps.resize(group.lamps.size());
+    std::ranges::copy(lamps, placed_lamps.begin() + group.first_lamp);
 }
 
 void LocalLights::place_emitters(FrameGraph& graph, const Group& group, std::vector<LightBounds>& bounds) {

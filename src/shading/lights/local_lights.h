@@ -8,6 +8,9 @@
 
 namespace dapple {
 
+/// The LIGHT_ bits that say how it casts shadows.
+uint shadow_flags(const Light& light);
+
 /// The lamps and emissive triangles on the device, and the trees that choose among them.
 class LocalLights {
 public:
@@ -18,7 +21,8 @@ public:
     void update(FrameGraph& graph, const Pose& pose);
 
     uint features = 0;
-    std::vector<TriangleLight> emitters;  ///< In the order of their instances, so those that move come last
+    std::vector<PointLight> placed_lamps;  ///< As on the device. Those that are off come last in their group, black
+    std::vector<TriangleLight> emitters;   ///< In the order of their instances, so those that move come last
 
     /// Without the suns and the environment.
     friend LightTable read(const LocalLights& lights);

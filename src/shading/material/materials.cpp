@@ -129,7 +129,7 @@ uint features_of(const Material& material) {
            bits_if(material.dispersion > 0, DISPERSION) |
            bits_if(has_map(material, normal) || has_map(material, clearcoat_normal), NORMAL_MAPS) |
            bits_if(!is_black(material.emissive), EMISSION) | bits_if(material.unlit, UNLIT) |
-           bits_if(material.subsurface_distance > 0, SUBSURFACE) |
+           bits_if(material.subsurface_distance > 0, SUBSURFACE | DIFFUSE_TRANSMISSION) |
            bits_if(material.waves.height > 0 || material.waves.shore > 0 || material.ruined != none, LIVE_MATERIALS);
 }
 
