@@ -59,7 +59,7 @@ bool holds(Triangle triangle, vec3 point) {
 }
 
 // Goes from a triangle's plane to what is seen where the ray meets it, until the two agree.
-Hit settle(Ray ray, Hit candidate, vec3 eye, bool of_glass) {
+Hit settle(Ray ray, Hit candidate, vec3 eye, bool of_glass, bool was_in_front) {
     for (int turn = 0; turn < REFINEMENTS && candidate.instance != ABSENT; ++turn) {
         const Triangle triangle = triangle_of(pass.geometry, candidate.instance, candidate.triangle);
         candidate.distance = distance_to(ray, triangle);
@@ -73,7 +73,7 @@ Hit settle(Ray ray, Hit candidate, vec3 eye, bool of_glass) {
         // The right triangle may be too small for any texel to show it. A neighbour will do, but not one of the
         // surface that the ray is leaving, which it crosses from behind.
         const Sight sight = sight_of(point, of_glass);
-        const bool enters = dot(ray.direction, triangle.front) * dot(point - eye, triangle.front) > 0.0;
+        const bool enters = was_in_front && dot(ray.direction, triangle.front) * dot(point - eye, triangle.front) > 0.0;
         const bool is_last = turn + 1 == REFINEMENTS ||
                              (sight.hit.instance == candidate.instance && sight.hit.triangle == candidate.triangle);
         if (is_last) {
@@ -90,6 +90,7 @@ Hit march(Ray ray, float dither, bool of_glass, out Hit last_behind) {
     const float scale = max(distance(ray.origin, eye), 1e-12);
     const float whole = min(ray.reach / (ray.reach + scale), 0.9999);
     float before = 0.0;
+    bool was_in_front = !of_glass;  // A ray that leaves glass starts on its back
     last_behind = MISSED;
     for (uint step = 1u; step <= pass.steps; ++step) {
         const float share = step == pass.steps ? 1.0 : (float(step) - dither) / float(pass.steps);
@@ -105,12 +106,13 @@ Hit march(Ray ray, float dither, bool of_glass, out Hit last_behind) {
                 span = there.behind > 0.0 ? vec2(span.x, middle) : vec2(middle, span.y);
                 sight = there.behind > 0.0 ? there : sight;
             }
-            const Hit hit = settle(ray, sight.hit, eye, of_glass);
+            const Hit hit = settle(ray, sight.hit, eye, of_glass, was_in_front);
             if (hit.instance != ABSENT) {
                 return hit;
             }
         }
         last_behind = sight.behind > 0.0 ? seen : MISSED;
+        was_in_front = was_in_front || sight.behind < -SURFACE_TOLERANCE * sight.width;
         before = way;
     }
     return MISSED;

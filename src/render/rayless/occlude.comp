@@ -7,6 +7,7 @@
 PARAMETERS(RaylessOcclude);
 
 const float MOST_STEPS = 10.0;
+const float THICKNESS = 5.0;  // Enough for a floor that is seen at 12 degrees
 
 // In texels: a ray that is shorter on the screen than the first finds nothing, and none is followed past the second.
 const float SHORTEST_WAY = 1.5;
@@ -43,9 +44,9 @@ bool is_blocked(Ray ray) {
         if (seen.z <= view.near || !is_within(place, map.size, 0.5)) {
             break;
         }
-        // Nothing says how thick a thing is. It is taken to be as thick as it is far from the ray's start.
+        // Nothing says how thick a thing is. The further the ray has come, the deeper it may have sunk into it.
         const float behind = seen.z - farthest_around(map, number, place);
-        if (behind > width && behind < width + way) {
+        if (behind > width && behind < width + min(THICKNESS * way, reach)) {
             return true;
         }
     }

@@ -46,12 +46,14 @@ uint cascade_at(ShadowedLight sun, vec3 point, float u) {
 }
 
 // From the map that is nearest in direction, give or take their spacing, so that no single one's shadow shows.
+// One from across the horizon would have the ground shadow itself.
 float sky_share(Ray ray, vec3 u) {
-    const vec3 wanted = ray.direction + (u - 0.5) * (3.0 * inversesqrt(float(pass.sky.view_count)));
+    const vec3 wanted = ray.direction + (u - 0.5) * (2.0 * inversesqrt(float(pass.sky.view_count)));
     uint nearest = 0u;
-    float best = -2.0;
+    float best = -4.0;
     for (uint view = 0u; view < pass.sky.view_count; ++view) {
-        const float agreement = -dot(pass.sky.views.at[view].axes[2], wanted);
+        const vec3 toward = -pass.sky.views.at[view].axes[2];
+        const float agreement = dot(toward, wanted) - (toward.y * ray.direction.y < 0.0 ? 1.0 : 0.0);
         nearest = agreement > best ? view : nearest;
         best = max(best, agreement);
     }
