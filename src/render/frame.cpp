@@ -93,7 +93,8 @@ Context RealtimeFrame::begin(FrameGraph& graph, DeviceScene& world, const Frame&
         changing_until = frames + settling_frames;
     }
     previous_settings = settings;
-    if (changed) {
+    const bool is_placed_anew = std::exchange(placings, placings_of(world.geometry)) != placings_of(world.geometry);
+    if (changed || is_placed_anew) {
         known_bounds.clear();
     }
     const bool is_still =
@@ -111,7 +112,7 @@ Context RealtimeFrame::begin(FrameGraph& graph, DeviceScene& world, const Frame&
             .moment = moment,
             .changing = moment.frame < changing_until,
             .still_frames = screen.still_frames,
-            .is_edited = is_edited,
+            .is_edited = is_edited || is_placed_anew,
             .known_bounds = &known_bounds};
 }
 

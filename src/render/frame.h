@@ -76,6 +76,7 @@ private:
     ScaleController controller;
     View previous_view{};
     Settings previous_settings;
+    std::uint64_t placings = 0;
     uint frames = 0;
     uint changing_until = 0;
 };

@@ -3,6 +3,14 @@
 namespace dapple {
 namespace {
 
+/// By its first member, which is enough to find water and other plots of one kind.
+bool shows_any(const Geometry& geometry, const ShownPlot& shown, MaterialTest test) {
+    const Stock& stock = *geometry.crowd->stock;
+    const uint kind = shown.tile_kind != ABSENT ? shown.tile_kind : shown.plot->members.front().kind;
+    const Instance& first = geometry.crowd->prototypes[std::size_t{stock.kinds[kind].nearest} * stock.parts_per_member];
+    return test(geometry.scene.materials[first.material]);
+}
+
 /// A skin stays within its own size of its joints, and a morph within its own size of its rest pose.
 Bounds placed_bounds(const Geometry& geometry, MaterialTest test) {
     Bounds bounds;
@@ -23,10 +31,19 @@ Bounds placed_bounds(const Geometry& geometry, MaterialTest test) {
             }
         }
     }
+    for (const std::shared_ptr<const ShownPlot>& shown : geometry.crowd ? *geometry.crowd->plots : Crowd::Plots()) {
+        if (shown && (test == nullptr || shows_any(geometry, *shown, test))) {
+            bounds.grow(shown->plot->bounds);
+        }
+    }
     return bounds;
 }
 
 }  // namespace
+
+std::uint64_t placings_of(const Geometry& geometry) {
+    return geometry.moves + (geometry.crowd ? geometry.crowd->updates : 0);
+}
 
 Bounds world_bounds(const Context& frame, MaterialTest test) {
     KnownBounds none_known;

@@ -22,8 +22,8 @@ void main() {
         visible_triangle(pass.map, VARIANT == HITS_IN_ORDER ? index : texel_index(pass.map, number, ivec2(place)));
     hit.instance = ray.reach > 0.0 ? hit.instance : ABSENT;
     hit.distance = max(hit.distance - start.z, 0.0) / heading.z;
-    if (VARIANT == HITS_THROUGH_CUBE && hit.instance != ABSENT) {
-        // These rays pass between the texels' centres.
+    if ((VARIANT == HITS_THROUGH_CUBE || pass.map.id_bits > 64u - DEPTH_BITS) && hit.instance != ABSENT) {
+        // The ray passes between the texels' centres, or the depth has given up bits to the instances.
         const Triangle triangle = triangle_of(pass.geometry, hit.instance, hit.triangle);
         const float exact = dot(triangle.corners[0] - ray.origin, triangle.front) / dot(ray.direction, triangle.front);
         hit.distance = abs(exact - hit.distance) < 0.1 * hit.distance ? exact : hit.distance;

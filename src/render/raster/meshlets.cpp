@@ -6,6 +6,7 @@
 #include <map>
 #include <ranges>
 
+#include "render/raster/bounds.h"
 #include "render/raster/levels.h"
 #include "render_shaders.h"
 
@@ -140,6 +141,7 @@ Meshlets::Meshlets(FrameGraph& graph, Geometry& geometry, bool simplified)
     meshlets = graph.upload(tables.meshlets);
     meshlet_bounds = graph.persistent<MeshletBounds>(meshlets.count);
     triangles = graph.upload(tables.triangles);
+    last_triangle = tables.triangles.empty() ? 0 : std::ranges::max(tables.triangles);
     members = graph.upload(sector_members(geometry));
     sector_boxes = graph.persistent<RasterBox>(members.count / SECTOR_INSTANCES);
 
@@ -196,10 +198,10 @@ bool Meshlets::suits(const Geometry& geometry, bool simplified) const {
 }
 
 void Meshlets::fit(FrameGraph& graph, const Geometry& geometry) {
-    if (fitted_moves == geometry.moves) {
+    if (fitted_moves == placings_of(geometry)) {
         return;
     }
-    const bool is_first = !std::exchange(fitted_moves, geometry.moves);
+    const bool is_first = !std::exchange(fitted_moves, placings_of(geometry));
     const ScopeEnd plain = graph.without_features();
     const auto run = [&](uint variant, uint first, std::size_t end, const Buffer<RasterBox>& boxes) {
         first = is_first ? 0 : first;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "geometry/geometry.h"
 #include "render/raster/meshlet_table.h"
 
@@ -22,6 +24,7 @@ public:
 
     std::uint64_t most_placed = 0;  ///< Meshlets that one view can show
     uint first_simplified = 0;      ///< Among the geometry's triangles
+    uint last_triangle = 0;         ///< The largest number that a Hit may give
 
     friend MeshletTable read(const Meshlets& meshlets);
 

@@ -15,8 +15,8 @@ namespace {
 /// Lists up to this long are made for the worst case. For longer ones the host waits to learn the true length.
 constexpr std::uint64_t longest_blind_list = 1U << 21U;
 
-/// A map needs this many bits of depth to keep a wall's trim off the wall.
-constexpr uint least_depth_bits = 20;
+/// With this many bits, a map still tells apart depths that differ by one part in 8,000.
+constexpr uint least_depth_bits = 18;
 
 /// All that a cutout's test depends on.
 constexpr uint cutout_features = VERTEX_UVS | VERTEX_SECOND_UVS | VERTEX_COLORS | BUFFER_TEXTURES | IMAGE_TEXTURES;
@@ -42,7 +42,7 @@ std::size_t capacity_for(FrameGraph& graph, std::uint64_t worst, const Buffer<ui
     return worst <= longest_blind_list ? worst : std::size_t{graph.download(counter).front()} * per_count;
 }
 
-RasterMap empty_map(const Context& frame, const RasterRequest& request) {
+RasterMap empty_map(const Context& frame, const RasterRequest& request, const Meshlets& meshlets) {
     FrameGraph& graph = frame.graph;
     const Geometry& geometry = frame.world.geometry;
     const Bounds bounds = world_bounds(frame);
@@ -55,7 +55,7 @@ RasterMap empty_map(const Context& frame, const RasterRequest& request) {
                   .texels = graph.transient<uint>(words),
                   .size = request.size,
                   .depth_scale = std::exp2(-2 - std::ceil(std::log2(farthest))),
-                  .triangle_bits = static_cast<uint>(std::bit_width(geometry.triangles.count | 1U))};
+                  .triangle_bits = static_cast<uint>(std::bit_width(meshlets.last_triangle | 1U))};
     map.id_bits = std::max(map.triangle_bits + static_cast<uint>(std::bit_width(geometry.instance_buffer.count)),
                            64 - DEPTH_BITS);
     if (!request.depth_only && map.id_bits > 64 - least_depth_bits) {
@@ -189,7 +189,7 @@ RasterMap rasterise(const Context& frame, const RasterRequest& request) {
             graph.device().info().name);
     }
     const std::shared_ptr<const Meshlets> meshlets = meshlets_for(frame);
-    RasterMap map = empty_map(frame, request);
+    RasterMap map = empty_map(frame, request, *meshlets);
     const bool occludes = request.occluders != nullptr && frame.settings.raster_culling;
     RasterPass pass{frame, request, *meshlets, map, occludes ? *request.occluders : DepthPyramid(), {}};
     pass.draw(pass.cull());
