@@ -160,6 +160,17 @@ TEST(GltfGeometry, DracoAttributesAreDecodedAndNormalizedAsTheirAccessorSays) {
     EXPECT_TRUE(is_near(primitive.colors.at(1), {1, 0.2, 0, 1}));
 }
 
+TEST(GltfGeometry, ADracoStreamThatClaimsABillionFacesIsRefusedBeforeDecoding) {
+    GltfWriter file;
+    file.view(
+        std::vector<std::uint8_t>{'D', 'R', 'A', 'C', 'O', 2, 2, 1, 1, 0, 0, 0, 3, 0x80, 0x80, 0x80, 0x80, 4, 0, 0});
+    file.accessor(R"({"componentType":5126,"type":"VEC3","count":3})");
+    EXPECT_TRUE(refuses("more than the limit", [&] {
+        return file.load_mesh(R"({"attributes":{"POSITION":0},
+            "extensions":{"KHR_draco_mesh_compression":{"bufferView":0,"attributes":{"POSITION":0}}}})");
+    }));
+}
+
 TEST(GltfGeometry, BadDataIsRefusedWithItsPlace) {
     GltfWriter file;
     file.triangle();

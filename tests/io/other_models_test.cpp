@@ -27,6 +27,13 @@ protected:
     Messages messages;
 };
 
+TEST_F(OtherModels, APlyFileThatClaimsMoreThanItHoldsIsRefusedAtOnce) {
+    const auto file = folder.write("cut.ply",
+                                   "ply\nformat ascii 1.0\nelement vertex 300000000\nproperty float x\n"
+                                   "property float y\nproperty float z\nend_header\n0 0 0\n");
+    EXPECT_TRUE(refuses("claims 300000000 of the element 'vertex'", [&] { load_scene(file); }));
+}
+
 TEST_F(OtherModels, ObjPolygonsBecomeTrianglesWithVRunningDown) {
     const Scene scene = load_obj("Kd 0.5 0.25 0\nKs 0 0 0\nKe 17 12 4\nNs 250\nd 0.5");
     const Material& material = scene.materials.at(first_primitive(scene).material);

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <assimp/Importer.hpp>
+#include <sstream>
 
 #include "base/files.h"
 #include "io/assimp/convert.h"
@@ -107,6 +108,20 @@ bool is_point_cloud(const aiScene& scene) {
     return scene.HasMeshes() && std::ranges::none_of(std::span(scene.mMeshes, scene.mNumMeshes), &aiMesh::HasFaces);
 }
 
+// Assimp makes room for all that a PLY header claims, and then reads on past the file's end.
+void check_ply_counts(std::string_view text) {
+    std::istringstream header(std::string(text.substr(0, text.find("end_header"))));
+    for (std::string line; std::getline(header, line);) {
+        std::string keyword;
+        std::string name;
+        double count = 0;
+        if (std::istringstream(line) >> keyword >> name >> count && keyword == "element" &&
+            count > static_cast<double>(text.size())) {
+            fail("its header claims {} of the element '{}', and the whole file has {} bytes", count, name, text.size());
+        }
+    }
+}
+
 bool written_by_blender(const aiScene& scene, Bytes bytes) {
     constexpr std::size_t first_comment_length = 80;
     const aiString generator = metadata(scene, AI_METADATA_SOURCE_GENERATOR, aiString());
@@ -123,6 +138,9 @@ Scene read_with_assimp(Bytes bytes, const std::filesystem::path& file) {
     auto owned_files = std::make_unique<assimp::Files>(name, bytes, file);
     const assimp::Files& files = *owned_files;
 
+    if (source.extension == ".ply") {
+        assimp::check_ply_counts(as_text(bytes));
+    }
     Assimp::Importer importer;
     importer.SetIOHandler(owned_files.release());
     importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_IGNORE_UP_DIRECTION, true);

@@ -1,6 +1,9 @@
 #include "io/gltf/draco.h"
 
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 
 namespace dapple::gltf {
 namespace {
@@ -24,18 +27,35 @@ ComponentType component_type(draco::DataType type, const Json& id) {
     }
 }
 
+/// Vertices and faces together, as a stream of version 2.2 claims them. The decoder allocates for them at once.
+std::uint64_t claimed_elements(draco::DecoderBuffer buffer) {
+    draco::DracoHeader header{};
+    draco::GeometryMetadata metadata;
+    if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok() ||
+        ((header.flags & METADATA_FLAG_MASK) != 0 &&
+         !draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata))) {
+        return 0;  // The decoder says what is wrong
+    }
+    buffer.Advance(header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING ? 1 : 0);
+    std::uint32_t first = 0;
+    std::uint32_t second = 0;
+    return draco::DecodeVarint(&first, &buffer) && draco::DecodeVarint(&second, &buffer) ? std::uint64_t{first} + second
+                                                                                         : 0;
+}
+
 }  // namespace
 
 DracoMesh::DracoMesh(const Document& document, const Json& extension) {
     const std::string_view bytes = as_text(document.view(extension["bufferView"]));
     draco::DecoderBuffer buffer;
     buffer.Init(bytes.data(), bytes.size());
+    constexpr std::uint64_t bytes_per_element = 40;  // With the decoder's tables of corners
+    document.budget().spend(claimed_elements(buffer) * bytes_per_element);
     auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
     if (!decoded.ok()) {
         extension.refuse(fmt::format("cannot be decoded: {}", decoded.status().error_msg_string()));
     }
     mesh_ = std::move(decoded).value();
-    document.budget().spend(std::uint64_t{mesh_->num_faces()} * sizeof(draco::Mesh::Face));
 }
 
 std::vector<std::uint32_t> DracoMesh::indices() const {
