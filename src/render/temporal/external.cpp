@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/log.h"
+#include "gpu/upscaler_pass.h"
 #include "render/spatial/spatial.h"
 #include "render/temporal/passes.h"
 #include "render_shaders.h"
@@ -24,15 +25,22 @@ Picture upscale_externally(const Context& frame, const Frame& request, const GBu
     if (graph.is_rehearsing()) {
         return {request.size, graph.transient<vec4>(request.size.area())};
     }
-    const RadianceImage result =
-        request.upscaler({.color = {samples.size, graph.download<vec4, Float4>(samples.pixels)},
-                          .inverse_depth = graph.download(inverse_depth),
-                          .motion = graph.download<vec2, Float2>(motion),
-                          .reactive = graph.download(reactive),
+    UpscalerInputs inputs{.color = {samples.size},
                           .jitter = {frame.view.jitter.x, frame.view.jitter.y},
-                          .exposure = exposure ? graph.download(exposure).front() : 1,
                           .output = request.size,
-                          .cut = !gbuffer.previous_guides});
+                          .cut = !gbuffer.previous_guides};
+    const Buffer<float> factor = exposure ? exposure : graph.filled<float>(1, std::bit_cast<uint>(1.0F));
+    if (gpu::is_device_upscaler(request.upscaler)) {
+        return {request.size,
+                gpu::record_upscaler(graph, request.upscaler, inputs,
+                                     {samples.pixels, inverse_depth, motion, reactive, {factor.range, 1}})};
+    }
+    inputs.color.pixels = graph.download<vec4, Float4>(samples.pixels);
+    inputs.inverse_depth = graph.download(inverse_depth);
+    inputs.motion = graph.download<vec2, Float2>(motion);
+    inputs.reactive = graph.download(reactive);
+    inputs.exposure = graph.download(factor).front();
+    const RadianceImage result = request.upscaler(inputs);
     if (result.size != request.size || result.pixels.size() != request.size.area()) {
         fail("the upscaler returned {} pixels as {}x{}, and the output is {}x{}", result.pixels.size(),
              result.size.width, result.size.height, request.size.width, request.size.height);
