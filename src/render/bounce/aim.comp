@@ -37,8 +37,10 @@ void main() {
         if (ray.reach > 0.0 && side > 0.0 && IS_SET(pass.screen.pixels)) {
             const float depth = 1.0 / pass.surfaces.guides.at[index].inverse_depth;
             const float range = pixel_extent(pass.screen.view, depth).y * PIXELS_PER_STEP * float(pass.march_steps);
-            marched = march(pass.screen, ray, min(range, spacing), pass.march_steps, u.z);
-            ray.reach = marched == ABSENT ? ray.reach : 0.0;
+            float clear;
+            marched = march(pass.screen, ray, min(min(range, spacing), 0.5 * ray.reach), pass.march_steps, u.z, clear);
+            ray.origin += ray.direction * clear;
+            ray.reach = marched == ABSENT ? ray.reach - clear : 0.0;
         }
         pass.marched.at[thread_index()] = marched;
     }

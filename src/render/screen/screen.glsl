@@ -41,8 +41,10 @@ uint pixel_showing(ScreenTable screen, vec3 point, vec3 normal) {
 }
 
 // Steps along the start of a ray, and returns the pixel whose front it has just passed through, or ABSENT. It gives up
-// wherever the ray goes behind something, since the picture does not say what is there.
-uint march(ScreenTable screen, Ray ray, float range, uint steps, float dither) {
+// wherever the ray goes behind something, since the picture does not say what is there. The ray is in the open as far
+// as `clear`, which is a step short of its last place in front of the picture: that one may lie in a surface.
+uint march(ScreenTable screen, Ray ray, float range, uint steps, float dither, out float clear) {
+    clear = 0.0;
     const float stride = range / float(steps);
     const float depth = max(depth_of(screen.view, (ray.origin - screen.view.origin) * screen.view.axes), 1e-20);
     for (uint step = 0u; step < steps; ++step) {
@@ -58,6 +60,7 @@ uint march(ScreenTable screen, Ray ray, float range, uint steps, float dither) {
             return approach > 0.2 && sunk < stride * approach && found.behind * depth < 2.0 * stride ? found.index
                                                                                                      : ABSENT;
         }
+        clear = max(stride * (float(step) - 0.5 + 0.5 * dither), 0.0);
     }
     return ABSENT;
 }
