@@ -70,7 +70,7 @@ void main() {
         trend = unpack_trend(pass.previous_trend.at[ancestor.pixel]);
     }
     float noise = history.a * history.a;
-    float age = min(trend.y, min(pass.most_frames, float(ancestor.most_frames)) - 1.0);
+    float age = min(trend.y, min(pass.most_frames, float(trusted_frames(ancestor))) - 1.0);
     if (IS_SET(pass.changes) && age > 0.0) {
         age = pow(age, 1.0 - gradual_change(pixel)) * (1.0 - sudden_change(nearby, luminance(history.rgb), noise));
     }

@@ -10,11 +10,24 @@ SHARED_BEGIN
 // A pixel inherits its history from one pixel of the last frame, since blending several would blur it a little more
 // with every frame. To keep that history from wandering, the pixel remembers the point that it belongs to.
 struct Ancestor {
-    uint pixel;        // ABSENT where the surface has just come into view
-    uint anchor;       // Two half floats: from this pixel to that point
-    uint most_frames;  // For which that history can be trusted here
+    uint pixel;    // ABSENT where the surface has just come into view
+    uint details;  // By the functions below
 };
-BUFFER_OF(Ancestor, 4);
+BUFFER_OF(Ancestor, 8);
+
+// `anchor` leads from this pixel to that point, and the history can be trusted here for `frames`, below 256.
+SHARED_FUNCTION uint ancestor_details(vec2 anchor, uint frames) {
+    const uvec2 steps = uvec2((clamp(anchor, vec2(-0.5f), vec2(0.5f)) + 0.5f) * 2048.0f + 0.5f);
+    return steps.x | (steps.y << 12u) | (frames << 24u);
+}
+
+SHARED_FUNCTION vec2 anchor_of(Ancestor ancestor) {
+    return vec2(uvec2(ancestor.details, ancestor.details >> 12u) & 0xFFFu) / 2048.0f - 0.5f;
+}
+
+SHARED_FUNCTION uint trusted_frames(Ancestor ancestor) {
+    return ancestor.details >> 24u;
+}
 
 const uint DENOISE_GLOSSY = 1u;  // A VARIANT
 

@@ -63,22 +63,24 @@ bool matches(Sought sought, ivec2 pixel) {
            dot(turn, turn) < WIDEST_TURN;
 }
 
-const Ancestor NO_ANCESTOR = Ancestor(ABSENT, 0u, 1u);
+Ancestor no_ancestor() {
+    return Ancestor(ABSENT, ancestor_details(vec2(0.0), 1u));
+}
 
 Ancestor find(Sought sought, vec2 place) {
     const ivec2 corner = ivec2(floor(place));
     const bool at_rest = place == vec2(this_pixel());
-    Ancestor best = NO_ANCESTOR;
+    Ancestor best = no_ancestor();
     float nearest = 1e9;
     [[unroll]] for (int tap = 0; tap < 4; ++tap) {
         const ivec2 candidate = corner + ivec2(tap & 1, tap >> 1);
         if ((tap == 0 || !at_rest) && matches(sought, candidate)) {
             const uint index = pixel_index(candidate, pass.previous_view.size);
-            const vec2 anchor = vec2(candidate) - place + unpackHalf2x16(pass.previous_ancestors.at[index].anchor);
+            const vec2 anchor = vec2(candidate) - place + anchor_of(pass.previous_ancestors.at[index]);
             if (dot(anchor, anchor) < nearest) {
                 nearest = dot(anchor, anchor);
                 const uint frames = at_rest ? 255u : (nearest > 0.6 ? BORROWED_FRAMES : MOVING_FRAMES);
-                best = Ancestor(index, packHalf2x16(clamp(anchor, -0.5, 0.5)), frames);
+                best = Ancestor(index, ancestor_details(anchor, frames));
             }
         }
     }
@@ -87,7 +89,8 @@ Ancestor find(Sought sought, vec2 place) {
     [[unroll]] for (int tap = 0; tap < 8; ++tap) {
         const ivec2 neighbour = ivec2(round(place)) + around[tap];
         if (best.pixel == ABSENT && matches(sought, neighbour)) {
-            best = Ancestor(pixel_index(neighbour, pass.previous_view.size), 0u, BORROWED_FRAMES);
+            best =
+                Ancestor(pixel_index(neighbour, pass.previous_view.size), ancestor_details(vec2(0.0), BORROWED_FRAMES));
         }
     }
     return best;
@@ -100,7 +103,7 @@ void main() {
     }
     const uint index = pixel_index(pixel, pass.surfaces.size);
     const Guide guide = pass.surfaces.guides.at[index];
-    Ancestor ancestor = NO_ANCESTOR;
+    Ancestor ancestor = no_ancestor();
     if (guide.inverse_depth > 0.0 && IS_SET(pass.previous_ancestors)) {
         const Motion motion = pass.surfaces.motions.at[index];
         const uint layer = uint(pixel.y) / pass.view.size.y;

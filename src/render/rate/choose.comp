@@ -56,7 +56,7 @@ uint donor_of(ivec2 pixel, uint index, uint tile) {
     if (VARIANT == RATE_HALF) {
         return like_source(pixel, index, guide);
     }
-    const bool may_borrow = pass.rates.at[tile] > 1u && pass.ancestors.at[index].most_frames > YOUNG_FRAMES &&
+    const bool may_borrow = pass.rates.at[tile] > 1u && trusted_frames(pass.ancestors.at[index]) > YOUNG_FRAMES &&
                             unpackSnorm4x8(guide.normal).w >= LEAST_SHARED_ROUGHNESS;
     const uint donor = may_borrow ? like_source(pixel, index, guide) : ABSENT;
     return donor == ABSENT ? index : donor;
