@@ -1,4 +1,5 @@
 // The temporal reconstructor, and what stands in for it.
+#include "dapple/device_upscaler.h"
 #include "flat_scenes.h"
 
 namespace dapple {
@@ -113,6 +114,28 @@ TEST_F(Upscaling, ABrightObjectLeavesUnderAHundredthBehindAfterThreeFrames) {
     }
 }
 
+TEST_F(Upscaling, ADimObjectThatStartsFromRestLeavesNoOutline) {
+    for (const int speed : {2, 3, 9}) {
+        const std::string path =
+            fmt::format("keys = [{{ time = 0, position = [-0.25, 0, -1] }}, {{ time = 1, position = [{}, 0, -1] }}]",
+                        (speed * 60.0 / 64) - 0.25);
+        auto stage = scene_from(dark_stage + glowing_card({0.25F, 0.5F}, 10, path));
+        for (Material& material : stage->materials) {
+            material.base_color = {0.3F, 0.3F, 0.3F, 1};
+        }
+        show(stage);
+        settle(16);
+        const RadianceImage image = play(1, 4);
+        const RadianceImage truth = reference(16, 4 * frame_seconds);
+        float worst = 0;
+        for (std::size_t index = 0; index < image.pixels.size(); ++index) {
+            const bool is_behind = static_cast<int>(index % 64) < 2 + (4 * speed);
+            worst = std::max(worst, is_behind ? image.pixels[index][1] - truth.pixels[index][1] : 0);
+        }
+        EXPECT_LT(worst, 0.01F * 0.3F) << speed << " pixels a frame";
+    }
+}
+
 TEST_F(Upscaling, AThinObjectThatCreepsOverItsBackgroundLeavesNoTrail) {
     // Two pixels wide, at 0.4 pixels a frame. In frame 30 its left edge is at the middle.
     show(dark_stage +
@@ -216,6 +239,29 @@ TEST_F(Upscaling, AnApplicationsUpscalerGetsTheSamplesAndItsPictureIsDeveloped) 
     Frame frame = frame_at(0);
     frame.upscaler = [](const UpscalerInputs& inputs) { return inputs.color; };
     EXPECT_THROW(renderer().render(frame, settings), Error);
+}
+
+TEST_F(Upscaling, CommandsThatCopyTheColourGiveWhatAHostFunctionThatReturnsItDoes) {
+    show(room + ceiling_lamp);
+    Frame frame = frame_at(0);
+    frame.cut = true;
+    frame.upscaler = [](const UpscalerInputs& inputs) { return inputs.color; };
+    renderer().render(frame, settings);
+    const RadianceImage on_host = renderer().radiance();
+
+    int calls = 0;
+    frame.upscaler = DeviceUpscaler{[&](const UpscalerPass& pass) {
+        ++calls;
+        EXPECT_EQ(pass.input, size);
+        EXPECT_EQ(pass.motion.size, size.area() * sizeof(Float2));
+        EXPECT_TRUE(pass.cut);
+        const VkBufferCopy all{pass.color.offset, pass.result.offset, pass.result.size};
+        vkCmdCopyBuffer(pass.commands, pass.color.buffer, pass.result.buffer, 1, &all);
+    }};
+    renderer().render(frame, settings);
+    EXPECT_EQ(calls, 1);
+    EXPECT_EQ(renderer().radiance().pixels, on_host.pixels);
+    EXPECT_GT(mean_of(on_host).g, 0);
 }
 
 TEST_F(Upscaling, AGeneratedFrameBeatsBlendingItsNeighboursByFiveDecibels) {

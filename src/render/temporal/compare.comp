@@ -4,6 +4,8 @@
 #include "render/temporal/history.glsl"
 #include "shading/packing.glsl"
 
+#include "render/temporal/departure.glsl"
+
 PARAMETERS(TemporalCompare);
 
 // A sample may lie beyond the history around it by this share of that history's range: thin things are brighter or
@@ -73,16 +75,22 @@ void main() {
     Witness witness = foreground_around(this_pixel());
     const vec3 contrast = shown.highest - shown.lowest;
     float uncovered = 0.0;
+    float parting = length(unpackHalf2x16(witness.motion));
     witness.flicker = strongest(contrast * contrast);
     if (IS_SET(pass.previous_witnesses)) {
         const ivec2 pixel = clamp_pixel(ivec2(center * vec2(pass.previous_size)), pass.previous_size);
         const Witness before = pass.previous_witnesses.at[pixel_index(pixel, pass.previous_size)];
-        const float parting = distance(unpackHalf2x16(before.motion), unpackHalf2x16(witness.motion));
+        parting = distance(unpackHalf2x16(before.motion), unpackHalf2x16(witness.motion));
         uncovered = before.inverse_depth > motion.previous_inverse_depth * NEARER
                         ? smoothstep(PARTING.x, PARTING.y, parting)
                         : 0.0;
         witness.unanimity = before.unanimity;
         witness.flicker = before.flicker * (1.0 - uncovered);
+    }
+
+    const ivec2 departed = place_departed(witness, size, pass.output_size);
+    if (parting > PARTING.y && inside(departed, size)) {
+        atomicMax(pass.departures.at[pixel_index(departed, size)], pack_departure(witness));
     }
 
     const vec3 slack = contrast * SLACK +

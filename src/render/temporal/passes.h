@@ -49,15 +49,19 @@ struct TemporalCompare {
     IN(Witness) previous_witnesses;  // May be null
     OUT(Witness) witnesses;
     OUT(Verdict) verdicts;
+    OUT(uint) departures;  // By pack_departure(), or 0
     uvec2 previous_size;
     uvec2 output_size;
 };
 
 struct TemporalDoubt {
     IN(Verdict) verdicts;
+    IN(uint) departures;
     OUT(Witness) witnesses;
     OUT(vec2) doubts;  // From 0 to 1; and how far from history the roots of samples usually lie
     uvec2 size;
+    uvec2 output_size;
+    uint scene_changes;
 };
 
 struct TemporalResolve {

@@ -18,17 +18,20 @@ Buffer<vec2> Reconstructor::find_doubts(const Context& frame, const GBuffer& gbu
     const Size rendered = frame.sampling.size;
     const Buffer<Witness> earlier = witnessed_size.area() > 0 ? witnesses.previous : Buffer<Witness>();
     const Buffer<Verdict> verdicts = graph.transient<Verdict>(rendered.area());
+    const Buffer<uint> departures = graph.filled<uint>(rendered.area());
     graph.compute("temporal.compare", shaders::temporal_compare, rendered,
                   TemporalCompare{.samples = samples_of(frame, gbuffer, color),
                                   .history = {read(radiance.previous), to_glm(history_size)},
                                   .previous_witnesses = read(earlier),
                                   .witnesses = write(witnesses.current),
                                   .verdicts = write(verdicts),
+                                  .departures = write(departures),
                                   .previous_size = to_glm(witnessed_size),
                                   .output_size = to_glm(size)});
     Buffer<vec2> doubts = graph.transient<vec2>(rendered.area());
     graph.compute("temporal.compare", shaders::temporal_doubt, rendered,
-                  TemporalDoubt{read(verdicts), write(witnesses.current), write(doubts), to_glm(rendered)});
+                  TemporalDoubt{read(verdicts), read(departures), write(witnesses.current), write(doubts),
+                                to_glm(rendered), to_glm(size), frame.changing ? 1U : 0U});
     return doubts;
 }
 
