@@ -155,6 +155,7 @@ void RealtimeFrame::add_bounce_light(const Context& frame, const CoarseWorld& co
         return screen_light(frame, gbuffer, lighting.sun_visibility, lighting.direct, ancestors, earlier);
     };
     const auto denoise_diffuse = [&](const Signal& noisy, const DenoiserStyle& style) {
+        const ScopeEnd aside = frame.graph.aside();  // It fills the gaps between the glossy rays' passes
         lighting.bounce = screen.bounce.denoise(frame, gbuffer, ancestors, noisy, style);
     };
     const auto denoise_glossy = [&](const Reflections& glossy) {
