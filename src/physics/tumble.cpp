@@ -67,6 +67,24 @@ void add_body(const TumblingBody& source, float mass, std::deque<btConvexHullSha
     }
 }
 
+/// Bullet's sweep can miss, and triangles have no inside to push a piece out of. So a centre that has crossed one is
+/// put back, and stops moving toward it.
+void keep_from_crossing(btRigidBody& body, const btVector3& from, btRigidBody& ground) {
+    const btVector3 to = body.getWorldTransform().getOrigin();
+    if (to == from) {
+        return;
+    }
+    btCollisionWorld::ClosestRayResultCallback hit(from, to);
+    btCollisionWorld::rayTestSingle(btTransform(btQuaternion::getIdentity(), from),
+                                    btTransform(btQuaternion::getIdentity(), to), &ground, ground.getCollisionShape(),
+                                    ground.getWorldTransform(), hit);
+    if (hit.hasHit()) {
+        const btVector3& normal = hit.m_hitNormalWorld;
+        body.getWorldTransform().setOrigin(from);
+        body.setLinearVelocity(body.getLinearVelocity() - normal * normal.dot(body.getLinearVelocity()));
+    }
+}
+
 }  // namespace
 
 std::vector<std::vector<BodyPose>> tumble(std::span<const TumblingBody> bodies, std::span<const mat3> triangles) {
@@ -99,13 +117,20 @@ std::vector<std::vector<BodyPose>> tumble(std::span<const TumblingBody> bodies, 
     }
 
     std::vector<std::vector<BodyPose>> poses(bodies.size());
+    std::vector<btVector3> before(bodies.size());
     const auto is_moving = [](const btRigidBody& body) { return !body.isStaticObject() && body.isActive(); };
     for (int key = 0; key < most_keys && (key == 0 || std::ranges::any_of(rigid, is_moving)); ++key) {
         for (std::size_t index = 0; index < bodies.size(); ++index) {
             poses[index].push_back(pose_of(rigid[index]));
         }
         for (int step = 0; step < steps_per_key; ++step) {
+            for (std::size_t index = 0; index < bodies.size(); ++index) {
+                before[index] = rigid[index].getWorldTransform().getOrigin();
+            }
             world.stepSimulation(static_cast<btScalar>(seconds_per_tumble_key / steps_per_key), 0);
+            for (std::size_t index = 0; ground && index < bodies.size(); ++index) {
+                keep_from_crossing(rigid[index], before[index], rigid.back());
+            }
         }
     }
     return poses;
