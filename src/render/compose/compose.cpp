@@ -33,10 +33,11 @@ Buffer<uvec2> compose(const Context& frame, const GBuffer& gbuffer, const Lighti
     const uint features = frame.graph.features();
     const ScopeEnd restored = frame.graph.without_features();
     frame.graph.set_features(frame.settings.view == ViewKind::lit ? features : features & ~MEDIA);
-    frame.graph.compute("compose", {shaders::compose_layers, parts_of(frame.settings.view)}, size,
-                        Compose{read(gbuffer), read(lighting, frame.world), write(color), write(gbuffer.motions),
-                                (features & (MEDIA | LIVE_MATERIALS)) != 0 ? read(frame.world) : WorldTables{},
-                                read(lighting.media), read(gbuffer.camera_hits), frame.view, frame.sampling.stagger});
+    frame.graph.compute(
+        "compose", {shaders::compose_layers, parts_of(frame.settings.view)}, size,
+        Compose{read(gbuffer), read(lighting, frame.world), write(color), write(gbuffer.motions),
+                (features & (MEDIA | LIVE_MATERIALS)) != 0 ? read(frame.world) : WorldTables{}, read(lighting.media),
+                read(gbuffer.camera_hits), frame.view, frame.previous_view, frame.sampling.stagger});
     return color;
 }
 

@@ -24,15 +24,18 @@ void main() {
     }
     vec3 color = vec3(0.0);
     vec2 shore = vec2(1.0);
+    float reactive = 0.0;
     FirstLeg leg;
     if (HAS(MEDIA | LIVE_MATERIALS)) {
         const vec2 place = vec2(this_pixel()) + 0.5 + pass.view.jitter + stagger_of(uvec2(this_pixel()), pass.stagger);
         const Ray ray = camera_ray(pass.view, place, 0u);
         const Hit hit = pass.camera_hits.at[tiled_index()];
         shore = HAS(LIVE_MATERIALS) && HAS(TRANSMISSION) ? shore_factors(ray, hit, first) : shore;
+        reactive = HAS(LIVE_MATERIALS) && has_waves(hit) ? 1.0 : 0.0;
         if (HAS(MEDIA)) {
             leg = first_leg(Sight(ray.origin, ray.direction, place / vec2(pass.view.size)), hit);
             color = leg.haze.veil.light;
+            follow_clouds(leg, first);
         }
     }
     vec3 last = vec3(0.0);
@@ -52,11 +55,11 @@ void main() {
         color += last;
     }
 
-    float reactive = 0.0;
     if (pass.surfaces.size.y > pass.view.size.y && luminance(last) > 0.0) {
         const Motion second = pass.motions.at[first + pass.view.size.x * pass.view.size.y];
         const float share = luminance(last) / luminance(color);
-        reactive = 2.0 * min(share, 1.0 - share) * min(distance(second.offset, pass.motions.at[first].offset), 1.0);
+        const float parting = min(distance(second.offset, pass.motions.at[first].offset), 1.0);
+        reactive = max(reactive, 2.0 * min(share, 1.0 - share) * parting);
         if (share > 0.5) {
             pass.motions.at[first] = second;
         }

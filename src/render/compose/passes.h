@@ -35,6 +35,7 @@ struct Compose {
     VolumeTable volume;
     IN(Hit) camera_hits;
     View view;
+    View previous_view;
     vec2 stagger;
 };
 

@@ -16,3 +16,10 @@ vec2 shore_factors(Ray ray, Hit hit, uint index) {
     const float reflected = min(largest(unpack_reflectance(pass.surfaces.throughputs.at[second])), 0.9);
     return vec2((1.0 - reflected * presence) / (1.0 - reflected), presence);
 }
+
+// Waves have no motion vectors, so history must count for less on them.
+bool has_waves(Hit hit) {
+    return hit.instance != ABSENT && pass.world.materials.wave_scale > 0.0 &&
+           (pass.world.materials.records.at[pass.world.geometry.instances.at[hit.instance].material].flags &
+            MATERIAL_WAVY) != 0u;
+}

@@ -64,3 +64,20 @@ FirstLeg first_leg(Sight sight, Hit hit) {
     distance = meets_sky && (pass.view.flags & VIEW_BACKGROUND) != 0u ? 0.0 : distance;
     return FirstLeg(sight, meets_sky, distance, media_along(pass.volume, media, sight, distance));
 }
+
+// Where clouds are most of what a pixel shows, the temporal reconstructor must follow them and not what lies behind.
+void follow_clouds(FirstLeg leg, uint index) {
+    const Sight sight = leg.sight;
+    if (!IS_SET(pass.volume.clouds) || !(leg.meets_sky || leg.haze.veil.transmittance.g < 0.3) ||
+        (pass.volume.blown == vec3(0.0) && shows_the_same(pass.view, pass.previous_view))) {
+        return;
+    }
+    const uvec2 size = pass.volume.cloud_size;
+    const CloudPixel clouds =
+        pass.volume.clouds.at[pixel_index(clamp_pixel(ivec2(sight.share * vec2(size)), size), size)];
+    if (clouds.knots.w < leg.distance && clouds.transmittance < (leg.meets_sky ? 0.999 : 0.3)) {
+        const vec3 point = sight.origin + sight.direction * clouds.knots.w - pass.volume.blown;
+        const vec2 way = sight_of(pass.previous_view, point).xy - sight.share;
+        pass.motions.at[index].offset = clamp(way * vec2(pass.view.size), -1e5, 1e5);
+    }
+}

@@ -98,7 +98,10 @@ void draw_pixel(Sprite sprite, ivec2 pixel) {
         coverage *= clamp((pass.camera_hits.at[hit].distance - sprite.distance) / sprite.size + 0.5, 0.0, 1.0);
     }
     if (pass.effect.puffiness > 0.0) {
-        coverage *= mix(1.0, lumps_at(place, sprite.key), pass.effect.puffiness);
+        // Puffs do not shade each other. Each is a little darker underneath and in its hollows, as if they did.
+        const float lumps = lumps_at(place, sprite.key);
+        coverage *= mix(1.0, lumps, pass.effect.puffiness);
+        sprite.light *= 1.0 + pass.effect.puffiness * (0.2 * (lumps - 1.25) - 0.45 * place.y);
     }
     if (coverage <= 0.0) {
         return;

@@ -48,8 +48,7 @@ void Particles::follow(FrameGraph& graph, std::vector<ParticleEffect> effects) {
     }
 }
 
-void Particles::draw(const Context& frame, const Probes& probes, const GBuffer& gbuffer, const MediaVolume& media,
-                     double time, const Picture& picture) {
+void Particles::move(const Context& frame, const Probes& probes, double time) {
     FrameGraph& graph = frame.graph;
     follow(graph, frame.settings.view == ViewKind::lit ? particle_effects(frame.world, frame.settings)
                                                        : std::vector<ParticleEffect>());
@@ -62,11 +61,29 @@ void Particles::draw(const Context& frame, const Probes& probes, const GBuffer& 
     if (std::ranges::none_of(swarms, &Swarm::is_alive)) {
         return;
     }
-    const Buffer<uint> brightest = graph.filled<uint>(1, std::bit_cast<uint>(glow));
+    brightest_so_far = graph.filled<uint>(1, std::bit_cast<uint>(glow));
     for (Swarm& swarm : swarms | std::views::filter(&Swarm::is_alive)) {
-        swarm.light(frame, probes, brightest);
+        swarm.light(frame, probes, brightest_so_far);
     }
+}
 
+void Particles::start(const Context& frame, const Probes& probes, double time) {
+    if (probes.asked_at && !swarms.empty()) {
+        const ScopeEnd aside = frame.graph.aside();
+        move(frame, probes, time);
+    }
+}
+
+void Particles::draw(const Context& frame, const Probes& probes, const GBuffer& gbuffer, const MediaVolume& media,
+                     double time, const Picture& picture) {
+    if (!brightest_so_far) {
+        move(frame, probes, time);
+    }
+    const Buffer<uint> brightest = std::exchange(brightest_so_far, {});
+    if (!brightest) {
+        return;
+    }
+    FrameGraph& graph = frame.graph;
     const ScopeEnd plain = graph.without_features();
     const Buffer<uvec4> sums = graph.filled<uvec4>(picture.size.area());
     View view = frame.view;

@@ -11,6 +11,9 @@ std::vector<ParticleEffect> particle_effects(const DeviceScene& world, const Set
 
 class Particles {
 public:
+    /// Starts to move and light them on the second queue, if there are probes already.
+    void start(const Context& frame, const Probes& probes, double time);
+
     /// Moves and lights them, and lays them over the finished picture. They are drawn at its full size and take no part
     /// in its history, so upscaling neither blurs them nor leaves trails.
     void draw(const Context& frame, const Probes& probes, const GBuffer& gbuffer, const MediaVolume& media, double time,
@@ -18,8 +21,10 @@ public:
 
 private:
     void follow(FrameGraph& graph, std::vector<ParticleEffect> effects);
+    void move(const Context& frame, const Probes& probes, double time);
 
     std::vector<Swarm> swarms;
+    Buffer<uint> brightest_so_far;  ///< Set once they have moved in this frame
 };
 
 }  // namespace dapple

@@ -11,7 +11,7 @@ namespace {
 constexpr std::int64_t most_turns_at_once = 1 << 20;
 
 /// So many are lit in every frame, whether or not they have stepped.
-constexpr std::int64_t least_lit = 1 << 15;
+constexpr std::int64_t least_lit = 1 << 13;
 constexpr float moving_light_samples = 6;
 constexpr float resting_light_samples = 64;
 

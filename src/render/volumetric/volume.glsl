@@ -142,4 +142,18 @@ Haze media_along(VolumeTable volume, MediaTable media, Sight sight, float distan
     return haze;
 }
 
+// The light of a camera ray's own hit or backdrop, as it reaches the camera. It leaves out the sun's disc.
+vec3 behind_media(VolumeTable volume, MediaTable media, View view, Ray ray, Hit hit, vec2 share, vec3 light) {
+    float distance = hit.distance;
+    if (hit.instance == ABSENT) {
+        if ((view.flags & VIEW_BACKGROUND) != 0u) {
+            return light;
+        }
+        distance = distance_to_ground(media.air, ray.origin, ray.direction);
+        light = has_air(media.air) ? beyond_air(media, ray.origin, ray.direction) : light;
+    }
+    const Veil veil = media_along(volume, media, Sight(ray.origin, ray.direction, share), distance).veil;
+    return veil.light + veil.transmittance * light;
+}
+
 #endif

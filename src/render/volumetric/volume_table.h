@@ -37,6 +37,8 @@ struct VolumeTable {
     IN(CloudPixel) clouds;  // Null if there are none
     FroxelGrid grid;
     uvec2 cloud_size;
+    vec3 blown;  // How far the clouds have come since the last frame
+    uint unused;
 };
 
 SHARED_END

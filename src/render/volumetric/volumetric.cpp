@@ -14,7 +14,10 @@ namespace {
 constexpr float slice_growth = 0.16F;
 constexpr uint shadowed_slices = 40;
 
-constexpr uint pixels_per_froxel = 3;
+/// A small picture gets finer froxels, until it has this many rows of them.
+constexpr uint pixels_per_froxel = 8;
+constexpr uint least_pixels_per_froxel = 3;
+constexpr uint few_rows = 36;
 constexpr uint froxels_per_ambient_cell = 4;  // On each axis
 
 /// The samples that history stands for: in a still, under a moving camera, and while the light changes.
@@ -41,7 +44,9 @@ Size grid_over(const Context& frame, uint most_rows, uint pixels_per_cell) {
 }
 
 FroxelGrid froxel_grid(const Context& frame) {
-    const Size columns = grid_over(frame, static_cast<uint>(frame.settings.fog_rows), pixels_per_froxel);
+    const uint rows = std::max(frame.sampling.largest.height / pixels_per_froxel, few_rows);
+    const Size columns =
+        grid_over(frame, std::min(static_cast<uint>(frame.settings.fog_rows), rows), least_pixels_per_froxel);
     const float scale = frame.settings.fog_range / std::expm1(slice_growth * shadowed_slices);
     const auto slices = static_cast<uint>(std::ceil(std::log1p(FARTHEST_MEDIUM / scale) / slice_growth));
     return {uvec3(to_glm(columns), slices), scale, slice_growth};
@@ -54,7 +59,7 @@ std::size_t count_of(const FroxelGrid& grid) {
 }  // namespace
 
 VolumeTable read(const MediaVolume& volume) {
-    return {read(volume.sums), read(volume.clouds), volume.grid, to_glm(volume.cloud_size)};
+    return {read(volume.sums), read(volume.clouds), volume.grid, to_glm(volume.cloud_size), volume.blown};
 }
 
 Signal shade_sun_by_media(const Context& frame, const GBuffer& gbuffer, const Signal& visibility) {
@@ -155,6 +160,7 @@ void Volumetrics::add_clouds(const Context& frame, MediaVolume& volume) {
     const Size previous_size = std::exchange(cloud_size, size);
     const auto seconds = static_cast<float>(now.time - std::exchange(cloud_time, now.time));
     const vec3 wind = now.weather ? to_glm(now.weather->wind) * vec3(1, 0, 1) : vec3(0);
+    volume.blown = wind * seconds;
     clouds.advance(graph, size.area());
     graph.compute("clouds.resolve", shaders::volumetric_resolve, size,
                   VolumetricResolve{.marched = read(marched),
@@ -166,18 +172,29 @@ void Volumetrics::add_clouds(const Context& frame, MediaVolume& volume) {
                                     .previous_size = to_glm(previous_size),
                                     .size = to_glm(size),
                                     .jitter = jitter,
-                                    .blown = wind * seconds,
+                                    .blown = volume.blown,
                                     .most_samples = cloud_memory.in(frame),
                                     .is_still = frame.still_frames > 0 && size == previous_size ? 1U : 0U});
     volume.clouds = clouds.current;
     volume.cloud_size = size;
 }
 
+void Volumetrics::start(const Context& frame, const Context& gathering, const Probes& probes, const GBuffer& gbuffer) {
+    started = {};
+    if (probes.asked_at && frame.world.lights.media().features != 0) {
+        const ScopeEnd aside = frame.graph.aside();
+        started = render(frame, gathering, probes, gbuffer);
+    }
+}
+
 MediaVolume Volumetrics::render(const Context& frame, const Context& gathering, const Probes& probes,
                                 const GBuffer& gbuffer) {
+    if (started.sums) {
+        return std::exchange(started, {});
+    }
     FrameGraph& graph = frame.graph;
     const Media& media = frame.world.lights.media();
-    if (media.features == 0) {
+    if (media.features == 0 || frame.settings.view != ViewKind::lit) {
         *this = {};
         return {};
     }
@@ -193,7 +210,7 @@ MediaVolume Volumetrics::render(const Context& frame, const Context& gathering, 
     const ScopeEnd plain = graph.without_features();
     graph.set_features(MEDIA);
     const Buffer<FroxelSlab> slabs = graph.transient<FroxelSlab>(count_of(grid));
-    const float blur = std::max(0.7F / (1 + 0.05F * static_cast<float>(frame.still_frames)), 0.15F);
+    const float blur = 0.7F / (1 + 0.1F * static_cast<float>(frame.still_frames));
     graph.compute(
         "fog.shade", shaders::volumetric_shade, Threads{slabs.count},
         VolumetricShade{read(media), read(direct.light.current), read(ambient.light.current), write(slabs), frame.view,

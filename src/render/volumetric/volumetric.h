@@ -12,6 +12,7 @@ struct MediaVolume {
     Buffer<CloudPixel> clouds;
     FroxelGrid grid{};
     Size cloud_size;
+    vec3 blown{0};
 };
 
 VolumeTable read(const MediaVolume& volume);
@@ -22,7 +23,11 @@ Signal shade_sun_by_media(const Context& frame, const GBuffer& gbuffer, const Si
 /// Air, fog and clouds as the camera sees them, and their history.
 class Volumetrics {
 public:
-    /// `gathering` is the frame in the world that bounce light meets.
+    /// Starts render()'s work on the second queue, if there are probes already: its few rays take as long as the
+    /// slowest of them, and leave most of the device idle. `gathering` is the frame in the world that bounce light
+    /// meets.
+    void start(const Context& frame, const Context& gathering, const Probes& probes, const GBuffer& gbuffer);
+
     MediaVolume render(const Context& frame, const Context& gathering, const Probes& probes, const GBuffer& gbuffer);
 
 private:
@@ -38,6 +43,7 @@ private:
     void light_indirectly(const Context& frame, const Probes& probes, const GBuffer& gbuffer, const FroxelGrid& grid);
     void add_clouds(const Context& frame, MediaVolume& volume);
 
+    MediaVolume started;
     LitGrid direct;
     LitGrid ambient;
     History<CloudPixel> clouds;

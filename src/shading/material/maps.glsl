@@ -123,7 +123,8 @@ Layers layers_at(MaterialTable table, SurfacePoint point, vec3 wo, bool coarse) 
     const uint flags = MATERIAL_FIELD(flags);
     const float side = dot(wo, point.front) < 0.0 ? -1.0 : 1.0;
     Layers layers = matte_layers(point.front * side, point.normal, MATERIAL_FIELD(base));
-    layers.base_color *= clamp(point.color.rgb, 0.0, 1.0);
+    layers.base_color *=
+        HAS(LIVE_MATERIALS) && (flags & MATERIAL_RUIN) != 0u ? vec3(1.0) : clamp(point.color.rgb, 0.0, 1.0);
     if (HAS(UNLIT) && (flags & MATERIAL_UNLIT) != 0u) {
         layers.base_color = vec3(0.0);
     }

@@ -40,6 +40,7 @@ const uint MATERIAL_GLOSSINESS = 1u << 22;  // In the alpha of the specular colo
 const uint MATERIAL_TRANSMITS = 1u << 23;
 const uint MATERIAL_SOLID = 1u << 24;
 const uint MATERIAL_LAYERED = 1u << 25;  // It has a coat, sheen, anisotropy, a film or translucency
+const uint MATERIAL_RUIN = 1u << 29;     // It is the ruined look of another, whose vertex colours it ignores
 const uint MATERIAL_WAVY = 1u << 30;
 
 // Below this a lobe is a perfect mirror: its highlight would be narrower than a quarter of the sun.

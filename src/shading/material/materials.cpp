@@ -249,6 +249,11 @@ Materials::Materials(FrameGraph& graph, const Scene& scene, std::uint64_t textur
         has_waves |= material.waves.height > 0;
         table.push_back(record_of(material));
     }
+    for (const Material& material : materials) {
+        if (material.ruined != none) {
+            table[material.ruined].flags |= MATERIAL_RUIN;
+        }
+    }
     records = graph.upload(table);
     if ((features & LIVE_MATERIALS) != 0) {
         regions = graph.persistent<RuinedRegion>(most_ruined_regions + 1);
@@ -285,7 +290,8 @@ bool Materials::follow(FrameGraph& graph, const Scene& scene, const Occasion& oc
     live.eye = occasion.camera - occasion.origin;
     live.origin = {std::fmod(occasion.origin.x, wave_metres), std::fmod(occasion.origin.z, wave_metres)};
     live.wave_scale = settings.wave_scale;
-    const bool have_moved = has_waves && live.wave_scale > 0 && live.time != before.time;
+    const bool have_moved =
+        has_waves && (live.wave_scale != before.wave_scale || (live.wave_scale > 0 && live.time != before.time));
     return place_regions(graph, regions_at(scene, occasion, settings.ruin_scale)) || have_moved;
 }
 

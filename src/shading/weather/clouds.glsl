@@ -36,14 +36,22 @@ vec2 depths_to_light(CloudTable clouds, vec3 point, float fineness, float u) {
                          3.0 * cloud_density(clouds, far, cloud_inside(clouds, far), 0.0);
     vec3 beyond = point + clouds.light.toward * (4.0 * stride);
     beyond.y = max(beyond.y, 0.0);
-    return cloud_depths(clouds, beyond) + vec2(1.0, max(clouds.light.toward.y, 0.0)) * (nearby * stride);
+    return cloud_depths(clouds, beyond, false) + vec2(1.0, max(clouds.light.toward.y, 0.0)) * (nearby * stride);
+}
+
+// Diffuse light is dimmer in the creases between billows; but under a storm, in the lumps that hang lowest.
+float openness_at(CloudTable clouds, vec3 point) {
+    const float crease = crease_at(clouds, point, COARSE_BILLOWS.x);
+    const float hanging =
+        smoothstep(0.55, 1.0, clouds.coverage) * (1.0 - smoothstep(0.3, 0.5, point.y / clouds.thickness));
+    return mix(1.15 - 0.6 * crease, 0.2 + 1.6 * crease * crease, hanging);
 }
 
 // Radiance for each lux on the cloud. Light that has scattered once or a few times keeps its direction and dies away
 // fast (Wrenninge et al. 2013), and the rest diffuses.
-float scattered_sunlight(vec2 phases, float depth) {
-    return phases.x * exp(-depth) + (phases.y + 0.3 / PI) * exp(-0.22 * depth) +
-           0.52 / PI * diffuse_transmittance(0.8 * depth);
+float scattered_sunlight(vec2 phases, float depth, float openness) {
+    return phases.x * exp(-depth) + (phases.y + openness * 0.3 / PI) * exp(-0.3 * depth) +
+           openness * 0.46 / PI * diffuse_transmittance(0.8 * depth);
 }
 
 // `u` shifts the samples.
@@ -75,8 +83,9 @@ CloudsSeen march_clouds(MediaTable media, vec3 origin, vec3 direction, float rea
             const vec2 depths = depths_to_light(clouds, point, fineness, u);
             const float weight = exp(-depth) - exp(-depth - added);
             const float lowness = 1.0 - point.y / clouds.thickness;
-            shares += weight * vec3(scattered_sunlight(phases, depths.x), 0.8 * diffuse_transmittance(1.5 * depths.y),
-                                    0.5 * lowness * lowness);
+            const float openness = openness_at(clouds, point);
+            shares += weight * vec3(scattered_sunlight(phases, depths.x, openness),
+                                    0.85 * openness * diffuse_transmittance(1.5 * depths.y), 0.5 * lowness * lowness);
             knots.x = depth == 0.0 ? distance : knots.x;
             knots.y = depth < KNOT_DEPTH ? distance + inside_span * min((KNOT_DEPTH - depth) / added, 1.0) : knots.y;
             knots.z = distance + inside_span;

@@ -28,8 +28,8 @@ constexpr double parallax_metres = 20;
 
 constexpr float clouds_per_period = 8;
 
-/// Drops and flakes beyond the particles: a downpour leaves 6.5 km of visibility, and a blizzard 3 km.
-constexpr float rain_extinction = 6e-4F;
+/// Drops and flakes beyond the particles: a downpour leaves 10 km of visibility, and a blizzard 3 km.
+constexpr float rain_extinction = 3.5e-4F;
 constexpr float snow_extinction = 1.3e-3F;
 
 }  // namespace

@@ -2,7 +2,7 @@
 #define DAPPLE_SHADING_WEATHER_TRANSMITTANCE_GLSL
 
 #include "geometry/features.h"
-#include "shading/weather/cloud_shape.glsl"
+#include "shading/weather/cloud_shadow.glsl"
 #include "shading/weather/fog.glsl"
 
 // What the clouds leave of a distant light in this direction. They know only the sky's own sun or moon.
