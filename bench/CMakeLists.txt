@@ -17,6 +17,7 @@ dapple_warnings(bench_views)
 add_executable(bench_read_back EXCLUDE_FROM_ALL read_back.cpp)
 target_link_libraries(bench_read_back PRIVATE dapple_render dapple_io)
 dapple_warnings(bench_read_back)
+
 add_executable(bench_methods EXCLUDE_FROM_ALL methods.cpp)
 target_link_libraries(bench_methods PRIVATE dapple_render dapple_io)
 dapple_warnings(bench_methods)

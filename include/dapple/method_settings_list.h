@@ -2,8 +2,8 @@
 
 // clang-format off
 DAPPLE_CHOICE(VisibilityMethod, visibility, "visibility.method", automatic, "auto|traced|raster", "What finds the triangle in each pixel; auto takes the faster for the kind of device")
-DAPPLE_CHOICE(RasterDraws, raster_draws, "raster.draws", automatic, "auto|indirect", "Large triangles are drawn by mesh shaders where the device has them, or else by an indirect draw")
-DAPPLE_NUMBER(float, raster_small_triangles, "raster.small_triangles", 32, 0, 100, "Pixels across up to which a compute shader draws a triangle")
+DAPPLE_CHOICE(RasterDraws, raster_draws, "raster.draws", automatic, "auto|mesh|indirect|compute", "What draws large triangles; a device without mesh shaders draws indirectly")
+DAPPLE_NUMBER(float, raster_small_triangles, "raster.small_triangles", 32, 0, 100, "Pixels across up to which one thread draws a triangle")
 DAPPLE_NUMBER(float, raster_detail_error, "raster.detail_error", 0.5, 0, 16, "Pixels by which a simplified mesh may stray from its shape; 0 keeps full detail")
 DAPPLE_SWITCH(raster_culling, "raster.culling", true, "Skip sectors, instances and meshlets that are out of view, facing away or hidden")
 DAPPLE_CHOICE(ShadowChoice, sun_shadows, "shadows.sun", traced, "traced|mapped", "For the sun, and directional lights that name no method of their own")

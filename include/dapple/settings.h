@@ -38,7 +38,7 @@ enum class ViewKind {
 };
 enum class GiMethod { traced, occlusion, splat, brute_force, final_gather, probes, absent };
 enum class VisibilityMethod { automatic, traced, raster };
-enum class RasterDraws { automatic, indirect };
+enum class RasterDraws { automatic, mesh, indirect, compute };
 enum class ShadowChoice { traced, mapped };
 enum class Resolution { full, half };
 enum class AntiAliasing { temporal, aliased, morphological, multisampled, supersampled, checkerboard };

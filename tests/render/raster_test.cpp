@@ -78,7 +78,7 @@ protected:
 
 TEST_F(Rasteriser, FindsTheTrianglesThatCameraRaysFindHoweverTheyAreDrawn) {
     const std::vector<Hit> traced = hits(false);
-    for (const RasterDraws draws : {RasterDraws::automatic, RasterDraws::indirect}) {
+    for (const RasterDraws draws : {RasterDraws::mesh, RasterDraws::indirect, RasterDraws::compute}) {
         for (const float small : {0.0F, 8.0F, 100.0F}) {
             settings.raster_draws = draws;
             settings.raster_small_triangles = small;

@@ -37,7 +37,7 @@ void main() {
     if (group_index() >= pass.sector_count.at[0]) {
         return;
     }
-    const uvec2 sector = pass.sectors.at[group_index()];
+    const uvec2 sector = pass.sectors.at[min(group_index(), pass.sector_count.at[0] - 1u)];
     const uint instance = pass.cull.table.members.at[sector.x * SECTOR_INSTANCES + gl_LocalInvocationIndex];
     const uint shape = shape_of(pass.cull.table, pass.cull.geometry, instance);
     if (shape == ABSENT) {

@@ -9,7 +9,7 @@ void main() {
     const uint vertex = uint(gl_VertexIndex);
     const uint slot = pass.with_large.at[vertex / MESHLET_VERTICES];
     const uint number = vertex % MESHLET_VERTICES / 3u;
-    Corner corner = Corner(vec4(2.0, 2.0, 0.0, 1.0), vec4(0.0), vec2(0.0), uvec3(0u));
+    Corner corner = Corner(vec4(2.0, 2.0, 0.0, 1.0), vec3(0.0), vec4(0.0), vec2(0.0), uvec3(0u));
     if (((pass.large.at[slot][number / 32u] >> (number % 32u)) & 1u) != 0u) {
         corner = corner_of(pass.meshlets.at[slot], number, vertex % 3u);
     }

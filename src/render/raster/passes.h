@@ -97,7 +97,8 @@ struct RasterCullMeshlets {
     OUT(uvec2) large;  // Cleared
 };
 
-const uint RASTER_DEPTH_ONLY = 1u;  // A VARIANT
+const uint RASTER_DEPTH_ONLY = 1u;           // A VARIANT
+const uint RASTER_GROUPS_PER_MESHLET = 16u;  // When a compute shader draws its large triangles
 const uint MESHLET_VERTICES = 3u * MESHLET_TRIANGLES;
 
 struct RasterDraw {
@@ -108,7 +109,7 @@ struct RasterDraw {
     OUT(uint) texels;  // The map's
     IN(uint) count;
     IN(PlacedMeshlet) meshlets;
-    OUT(uvec2) large;        // For each of those, a bit for each triangle that is left to the hardware
+    OUT(uvec2) large;        // For each of those, a bit for each triangle that is too large for one thread
     OUT(uint) vertex_count;  // MESHLET_VERTICES for each that has any
     OUT(uint) with_large;    // Their places in the list
     uint flags;

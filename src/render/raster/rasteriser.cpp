@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "geometry/features.h"
 #include "gpu/raster_pipeline.h"
+#include "render/raster/device_table.h"
 #include "render/raster/meshlets.h"
 #include "render/raster/views.h"
 #include "render_shaders.h"
@@ -143,13 +144,19 @@ struct RasterPass {
         };
         graph.compute(request.name, {shaders::raster_small, variant}, Threads{.counter = placed.count, .group_size = 1},
                       parameters());
-        const gpu::DrawLaunch launch = gpu::prepare_draw(
-            graph,
-            {&shaders::raster_large_vert,
-             frame.settings.raster_draws == RasterDraws::automatic ? &shaders::raster_large_mesh : nullptr,
-             &shaders::raster_large_frag},
-            large);
-        launch(request.name, FrameGraph::bytes_of(parameters()));
+        if (raster_draws(frame) == RasterDraws::compute) {
+            const Threads groups{.counter = large.arguments,
+                                 .group_size = MESHLET_VERTICES / RASTER_GROUPS_PER_MESHLET};
+            graph.compute("raster.large", {shaders::raster_large, variant}, groups, parameters());
+            return;
+        }
+        const gpu::DrawLaunch launch =
+            gpu::prepare_draw(graph,
+                              {&shaders::raster_large_vert,
+                               raster_draws(frame) == RasterDraws::mesh ? &shaders::raster_large_mesh : nullptr,
+                               &shaders::raster_large_frag},
+                              large);
+        launch("raster.large", FrameGraph::bytes_of(parameters()));
     }
 };
 

@@ -1,4 +1,4 @@
-// A thread for each triangle: drops it, draws it, or leaves it to the hardware, which is slow at small ones.
+// A thread for each triangle: drops it, draws it, or lists it as large. Hardware is slow at small triangles.
 #include "gpu/list_pass.glsl"
 #include "render/raster/texel.glsl"
 
@@ -11,7 +11,7 @@ bool is_skipped(MapView view, PlacedMeshlet placed, mat3 seen) {
            (is_front ? (pass.flags & RASTER_SKIPS_FRONTS) != 0u : (placed.state & ITEM_SINGLE_SIDED) != 0u);
 }
 
-void leave_to_hardware() {
+void list_as_large() {
     const uint64_t bit = uint64_t(1) << gl_LocalInvocationIndex;
     if (atomicOr(WIDE(pass.large).at[group_index()], bit) == uint64_t(0)) {
         pass.with_large.at[atomicAdd(pass.vertex_count.at[0], MESHLET_VERTICES) / MESHLET_VERTICES] = group_index();
@@ -57,7 +57,7 @@ void main() {
     if (group_index() >= pass.count.at[0]) {
         return;
     }
-    const PlacedMeshlet placed = pass.meshlets.at[group_index()];
+    const PlacedMeshlet placed = pass.meshlets.at[min(group_index(), pass.count.at[0] - 1u)];
     if (gl_LocalInvocationIndex >= pass.table.meshlets.at[placed.meshlet].count) {
         return;
     }
@@ -76,7 +76,7 @@ void main() {
         return;
     }
     if (!is_snapped) {
-        leave_to_hardware();
+        list_as_large();
         return;
     }
     const vec2 lower = min(places[0], min(places[1], places[2])) / SUBTEXELS;
@@ -87,7 +87,7 @@ void main() {
         return;
     }
     if (max(upper.x - lower.x, upper.y - lower.y) > pass.small_limit) {
-        leave_to_hardware();
+        list_as_large();
         return;
     }
     const mat2x3 rows = transpose(places);

@@ -67,9 +67,10 @@ Paint paint_of(uint instance, uint vertex) {
     return paint;
 }
 
-// A corner of a large triangle, as the hardware takes it.
+// A corner of a large triangle.
 struct Corner {
-    vec4 position;
+    vec4 position;  // As the hardware takes it
+    vec3 place;     // In texels, homogeneous
     vec4 uvs;
     vec2 alpha_and_depth;
     uvec3 names;  // The instance, the triangle and the state
@@ -85,8 +86,8 @@ Corner corner_of(PlacedMeshlet placed, uint number, uint which) {
     const vec2 place = can_snap(view, seen, snapped) ? snapped / SUBTEXELS * w : seen.xy * view.scale + view.offset * w;
     const float z = (seen.z - view.near) * (view.orthographic != 0u ? pass.map.depth_scale : 0.5);
     const Paint paint = is_tested(placed.state) ? paint_of(placed.instance, vertex) : Paint(vec4(0.0), 1.0);
-    return Corner(vec4(2.0 * place / vec2(pass.map.size) - w, z, w), paint.uvs, vec2(paint.alpha, seen.z),
-                  uvec3(placed.instance, triangle, placed.state));
+    return Corner(vec4(2.0 * place / vec2(pass.map.size) - w, z, w), vec3(place, w), paint.uvs,
+                  vec2(paint.alpha, seen.z), uvec3(placed.instance, triangle, placed.state));
 }
 
 #endif

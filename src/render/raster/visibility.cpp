@@ -1,35 +1,9 @@
 #include "render/raster/visibility.h"
 
-#include <algorithm>
-
+#include "render/raster/device_table.h"
 #include "render/raster/views.h"
 
 namespace dapple {
-namespace {
-
-struct DeviceKind {
-    bool host_memory = false;
-    bool ray_tracing_cores = false;
-    VisibilityMethod faster = VisibilityMethod::traced;
-};
-
-/// docs/rasteriser.md has the measurements. No device with ray-tracing cores has been measured, so those keep the
-/// method that needs no meshlets.
-constexpr std::array device_kinds{DeviceKind{true, false, VisibilityMethod::traced},
-                                  DeviceKind{false, false, VisibilityMethod::traced},
-                                  DeviceKind{false, true, VisibilityMethod::traced}};
-
-VisibilityMethod visibility_method(const Settings& settings, const gpu::Capabilities& can) {
-    if (settings.visibility != VisibilityMethod::automatic) {
-        return settings.visibility;
-    }
-    const auto kind = std::ranges::find_if(device_kinds, [&](const DeviceKind& entry) {
-        return entry.host_memory == can.host_memory && entry.ray_tracing_cores == can.ray_tracing_cores;
-    });
-    return can.rasteriser ? kind->faster : VisibilityMethod::traced;
-}
-
-}  // namespace
 
 RasterMap rasterise_view(const Context& frame, std::string_view name, uint flags, DepthPyramid* occluders) {
     const View& view = frame.view;
@@ -50,7 +24,7 @@ RasterMap rasterise_view(const Context& frame, std::string_view name, uint flags
 }
 
 RasterMap rasterised_visibility(const Context& frame, uint flags, DepthPyramid& occluders) {
-    if (visibility_method(frame.settings, frame.graph.device().capabilities()) == VisibilityMethod::traced) {
+    if (visibility_method(frame) == VisibilityMethod::traced) {
         occluders = {};
         return {};
     }

@@ -62,7 +62,8 @@ void main() {
         const uvec4 near = subgroupBallot(is_near);
         [[unroll]] for (uint word = 0u; word < GROUP_SIZE / 32u; ++word) {
             for (uint bits = near[word]; bits != 0u; bits &= bits - 1u) {
-                const VirtualLight light = pass.lights.at[first + 32u * word + uint(findLSB(bits))];
+                const VirtualLight light =
+                    pass.lights.at[min(first + 32u * word + uint(findLSB(bits)), pass.light_count - 1u)];
                 const vec3 offset = point - light.position;
                 const float squared = dot(offset, offset);
                 const vec3 direction = offset * inversesqrt(squared + 1e-24);
