@@ -62,6 +62,7 @@ struct ReferenceScatter {
     uint bounce;
     uint transparent;
     uint caustics;
+    uint first_light;  // Added to a path's number, to say where its light sample goes
 };
 
 struct ReferenceAddLight {

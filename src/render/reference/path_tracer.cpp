@@ -18,6 +18,9 @@ constexpr uint most_batch_samples = 64;
 /// How often the host asks whether any path is left.
 constexpr uint bounces_per_check = 4;
 
+/// For PathCourse::lights. The first runs beside the later bounces, and the second beside the last round.
+constexpr uint deferred_searches = 2;
+
 /// Each batch of samples has one time, so an open shutter wants this many of them where there are samples enough.
 constexpr uint shutter_slices = 256;
 
@@ -40,7 +43,7 @@ RayQueue empty_queue(FrameGraph& graph, std::size_t capacity) {
 }
 
 Buffer<vec4> trace_batch(FrameGraph& graph, DeviceScene& world, const TracedCamera& camera, const PathBatch& batch,
-                         const Settings& settings, const PathWatcher& watcher = {}) {
+                         const Settings& settings, const PathWatcher& watcher = {}, const Buffer<vec4>& lights = {}) {
     const uint count = batch.pixels * batch.samples;
     Buffer<vec4> radiance = graph.transient<vec4>(count);
     RayQueue queue{graph.transient<Ray>(count), graph.filled<uint>(1, count), true};
@@ -52,7 +55,8 @@ Buffer<vec4> trace_batch(FrameGraph& graph, DeviceScene& world, const TracedCame
                             .transparent = camera.transparent,
                             .caustics = settings.refracted_caustics,
                             .waits = !watcher,
-                            .watcher = watcher};
+                            .watcher = watcher,
+                            .lights = lights};
     follow_paths(graph, world, *world.tracer, course, {std::move(queue)}, radiance);
     return radiance;
 }
@@ -84,15 +88,22 @@ void follow_paths(FrameGraph& graph, const DeviceScene& world, Tracer& tracer, c
     const bool caustics = course.caustics;
     const bool has_only_suns = (world.features() & (POINT_LIGHTS | TRIANGLE_LIGHTS | ENVIRONMENT_LIGHT)) == 0;
     auto alive = static_cast<uint>(queue.rays.count);
+    // A search takes as long as its slowest ray, so a few large ones beat many small ones.
+    const uint bounces_per_search = course.lights ? divide_up(course.last_bounce + 1, deferred_searches) : 1;
+    RayQueue shadows;
+    Buffer<PendingLight> pending;
+    std::vector<std::pair<RayQueue, Buffer<PendingLight>>> in_use_aside;
     for (uint bounce = paths ? 1 : 0; alive > 0; ++bounce) {
         const Buffer<Hit> hits = first_hits ? std::exchange(first_hits, {}) : tracer.closest(graph, names.trace, queue);
         const RayQueue next = empty_queue(graph, alive);
-        RayQueue shadows = empty_queue(graph, alive);
-        shadows.coherent = bounce == 0 && has_only_suns;
+        if (!pending) {
+            shadows = empty_queue(graph, std::size_t{alive} * bounces_per_search);
+            shadows.coherent = bounce == 0 && has_only_suns && bounces_per_search == 1;
+            pending = graph.transient<PendingLight>(shadows.rays.count);
+        }
         const Buffer<Path> next_paths = graph.transient<Path>(alive);
-        const Buffer<PendingLight> pending = graph.transient<PendingLight>(alive);
         graph.compute(names.scatter, {shaders::reference_scatter, bounce == 0 ? REFERENCE_FIRST_BOUNCE : 0},
-                      Threads{.counter = queue.count},
+                      course.lights ? Threads{alive} : Threads{.counter = queue.count},
                       ReferenceScatter{.world = read(world),
                                        .count = read(queue.count),
                                        .rays = read(queue.rays),
@@ -109,7 +120,8 @@ void follow_paths(FrameGraph& graph, const DeviceScene& world, Tracer& tracer, c
                                        .batch = course.batch,
                                        .bounce = bounce,
                                        .transparent = course.transparent ? 1U : 0U,
-                                       .caustics = caustics ? 1U : 0U});
+                                       .caustics = caustics ? 1U : 0U,
+                                       .first_light = course.lights ? bounce * alive : 0});
         if (course.watcher) {
             course.watcher(bounce, queue, hits, paths, radiance);
         }
@@ -117,11 +129,19 @@ void follow_paths(FrameGraph& graph, const DeviceScene& world, Tracer& tracer, c
             break;  // This round only found the lights that the last light samples left to rays
         }
 
-        const Buffer<uint> answers = caustics ? tracer.occluded(graph, names.shadows, shadows)
-                                              : tracer.transmittance(graph, names.shadows, shadows);
-        graph.compute(
-            names.add_light, shaders::reference_add_light, Threads{.counter = shadows.count},
-            ReferenceAddLight{read(shadows.count), read(pending), read(answers), write(radiance), caustics ? 1U : 0U});
+        if ((bounce + 1) % bounces_per_search == 0 || bounce == course.last_bounce) {
+            const ScopeEnd beside = course.lights ? graph.aside() : ScopeEnd([] {});
+            const Buffer<uint> answers = caustics ? tracer.occluded(graph, names.shadows, shadows)
+                                                  : tracer.transmittance(graph, names.shadows, shadows);
+            graph.compute(names.add_light, shaders::reference_add_light, Threads{.counter = shadows.count},
+                          ReferenceAddLight{read(shadows.count), read(pending), read(answers),
+                                            write(course.lights ? course.lights : radiance), caustics ? 1U : 0U});
+            if (course.lights) {
+                in_use_aside.emplace_back(shadows, pending);  // A bounce that reused their memory would have to wait
+            }
+            shadows = {};
+            pending = {};
+        }
         queue = next;
         paths = next_paths;
         if (course.waits && (bounce + 1) % bounces_per_check == 0) {
@@ -169,8 +189,8 @@ uint paths_per_batch(const FrameGraph& graph) {
 }
 
 Buffer<vec4> watched_paths(FrameGraph& graph, DeviceScene& world, const Frame& frame, const Settings& settings,
-                           const PathBatch& batch, const PathWatcher& watcher) {
-    return trace_batch(graph, world, traced_camera(graph, world, frame, settings), batch, settings, watcher);
+                           const PathBatch& batch, const PathWatcher& watcher, const Buffer<vec4>& lights) {
+    return trace_batch(graph, world, traced_camera(graph, world, frame, settings), batch, settings, watcher, lights);
 }
 
 void add_paths(FrameGraph& graph, DeviceScene& world, const Frame& frame, const Settings& settings,

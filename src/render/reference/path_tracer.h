@@ -45,6 +45,9 @@ struct PathCourse {
     bool waits = true;  ///< For the device, now and then, to learn whether any path is left
     PathNames names;
     PathWatcher watcher;
+    /// If set, light samples are added here and not to `radiance`: a list of all paths for each bounce. Nothing then
+    /// waits for a bounce's shadow rays, so several bounces' are traced at once, beside the later bounces.
+    Buffer<vec4> lights;
 };
 
 struct PathStart {
@@ -61,7 +64,8 @@ void follow_paths(FrameGraph& graph, const DeviceScene& world, Tracer& tracer, c
 uint paths_per_batch(const FrameGraph& graph);
 
 /// The radiance of each path of one batch. It never waits for the device, so `reference.bounces` must be few.
+/// `lights` is as in PathCourse.
 Buffer<vec4> watched_paths(FrameGraph& graph, DeviceScene& world, const Frame& frame, const Settings& settings,
-                           const PathBatch& batch, const PathWatcher& watcher);
+                           const PathBatch& batch, const PathWatcher& watcher, const Buffer<vec4>& lights);
 
 }  // namespace dapple

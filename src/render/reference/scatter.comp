@@ -53,7 +53,7 @@ void send_shadow_ray(Path path, vec3 gain, Ray ray) {
     if (largest(gain) > 0.0) {
         const uint slot = append_slot(pass.shadow_count);
         pass.shadow_rays.at[slot] = ray;
-        pass.pending.at[slot] = PendingLight(min(gain, 1e30), path.number);
+        pass.pending.at[slot] = PendingLight(min(gain, 1e30), pass.first_light + path.number);
     }
 }
 

@@ -17,9 +17,13 @@ const float ALBEDO_FALL = 6.0;
 // A pixel's variance is at least this share of its squared distance from its neighbours' mean.
 const float OUTLIER_VARIANCE = 0.5;
 
+uint index_beside(ivec2 step) {
+    return pixel_index(clamp_pixel(this_pixel() + step, pass.size), pass.size);
+}
+
 float likeness(PixelGuide own, ivec2 step) {
-    const PixelGuide other = pass.pixels.at[pixel_index(this_pixel() + step, pass.size)];
-    const float opposite = pass.pixels.at[pixel_index(clamp_pixel(this_pixel() - step, pass.size), pass.size)].nearness;
+    const PixelGuide other = pass.pixels.at[index_beside(step)];
+    const float opposite = pass.pixels.at[index_beside(-step)].nearness;
     const vec3 turn = own.normal - other.normal;
     const vec3 tint = sqrt(own.albedo) - sqrt(other.albedo);
     // On a plane, nearness rises on one side as it falls on the other.
@@ -39,22 +43,21 @@ void main() {
     const vec4 light = pass.light.at[index];
     vec4 sum = vec4(0.0);
     float total = 0.0;
-    for (int tap = 0; tap < 25 && own.coverage > 0.0; ++tap) {
-        const ivec2 offset = ivec2(tap % 5, tap / 5) - 2;
-        const ivec2 pixel = this_pixel() + offset * pass.stride;
-        if (!inside(pixel, pass.size)) {
-            continue;
+    for (int row = -2; row <= 2 && own.coverage > 0.0; ++row) {
+        // Without branches, so that a row's loads are in flight together.
+        [[unroll]] for (int column = -2; column <= 2; ++column) {
+            const ivec2 step = ivec2(column, row) * pass.stride;
+            const vec4 other = pass.light.at[index_beside(step)];
+            float exponent = DISTANCE_FALL * float(column * column + row * row);
+            if (!MEASURES) {
+                // Both variances count, so that a bright outlier gives its neighbours as much as it loses itself.
+                const float difference = luminance(other.rgb - light.rgb);
+                exponent += difference * difference / (pass.tolerance * (light.a + other.a) + 1e-30);
+            }
+            const float weight = exp(-exponent) * likeness(own, step) * float(inside(this_pixel() + step, pass.size));
+            sum += vec4(other.rgb, other.a * (MEASURES ? 1.0 : weight)) * weight;
+            total += weight;
         }
-        const vec4 other = pass.light.at[pixel_index(pixel, pass.size)];
-        float weight = exp(-DISTANCE_FALL * float(offset.x * offset.x + offset.y * offset.y)) *
-                       likeness(own, offset * pass.stride);
-        if (!MEASURES) {
-            // Both variances count, so that a bright outlier gives its neighbours as much as it loses itself.
-            const float difference = luminance(other.rgb - light.rgb);
-            weight *= exp(-difference * difference / (pass.tolerance * (light.a + other.a) + 1e-30));
-        }
-        sum += vec4(other.rgb, other.a * (MEASURES ? 1.0 : weight)) * weight;
-        total += weight;
     }
     vec4 result = total > 0.0 ? sum / total : light;
     if (MEASURES) {

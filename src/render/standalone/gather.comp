@@ -28,7 +28,12 @@ void main() {
         const uint path = thread_index() * batch.samples + taken;
         const PathGuide guide = pass.guides.at[path];
         const vec4 radiance = pass.radiance.at[path];
-        const vec3 reflected = max(radiance.rgb - guide.seen + tail * (radiance - pass.before_last.at[path]).rgb, 0.0);
+        vec3 reflected = radiance.rgb - guide.seen + tail * (radiance - pass.before_last.at[path]).rgb;
+        for (uint bounce = 0u; bounce <= pass.last_bounce; ++bounce) {
+            const vec3 sampled = pass.lights.at[bounce * batch.pixels * batch.samples + path].rgb;
+            reflected += bounce < pass.last_bounce ? sampled : sampled * (1.0 + tail);
+        }
+        reflected = max(reflected, 0.0);
         light += share * vec4(reflected, luminance(reflected) * luminance(reflected));
         mean.seen += share * vec4(guide.seen, radiance.a);
         if (guide.distance != 0.0) {

@@ -58,11 +58,13 @@ struct StandaloneTail {
 struct StandaloneGather {
     IN(PathGuide) guides;
     IN(vec4) radiance;
-    IN(vec4) before_last;  // Without the last bounce
+    IN(vec4) before_last;  // Without what the last ray found
+    IN(vec4) lights;       // As PathCourse::lights
     IN(uint) tail_sums;
     OUT(PixelGuide) pixels;
     OUT(vec4) light;  // Without the albedo, and the mean square of its paths' luminance
     PathBatch batch;
+    uint last_bounce;
 };
 
 const uint STANDALONE_MEASURES = 1u;  // A VARIANT, which turns mean squares into variances

@@ -16,6 +16,9 @@ constexpr std::array filter_tolerances{40.0F, 28.0F, 20.0F, 14.0F};
 /// With a batch more, their albedos still add up within 32 bits.
 constexpr std::uint64_t most_tail_paths = 1U << 23U;
 
+/// In a batch, at about 70 bytes each.
+constexpr uint most_light_samples = 1U << 22U;
+
 }  // namespace
 
 GuidedLight guided_paths(FrameGraph& graph, DeviceScene& world, const Frame& frame, const Settings& settings,
@@ -27,7 +30,8 @@ GuidedLight guided_paths(FrameGraph& graph, DeviceScene& world, const Frame& fra
     shortened.reference_bounces = budget.bounces;
     // Sums run on from batch to batch, so that the factor does not jump where one ends.
     const Buffer<uint> tail_sums = graph.filled<uint>(TAIL_WORDS);
-    const uint batch_pixels = paths_per_batch(graph) / budget.samples;
+    const auto last_bounce = static_cast<uint>(budget.bounces);
+    const uint batch_pixels = std::min(paths_per_batch(graph), most_light_samples / (last_bounce + 1)) / budget.samples;
     for (uint first = 0; first < pixels; first += batch_pixels) {
         const PathBatch batch{first, std::min(batch_pixels, pixels - first), 0, budget.samples, budget.seed};
         const uint count = batch.pixels * batch.samples;
@@ -42,7 +46,7 @@ GuidedLight guided_paths(FrameGraph& graph, DeviceScene& world, const Frame& fra
                                               read(radiance), write(guides)});
             }
             // The first bounce is too unlike the later ones to stand for them.
-            if (bounce > 1 && std::cmp_equal(bounce, budget.bounces)) {
+            if (bounce > 1 && bounce == last_bounce) {
                 before_last = graph.transient<vec4>(count);
                 graph.compute("standalone.tail", shaders::standalone_tail, Threads{count},
                               StandaloneTail{read(world), read(queue.count), read(queue.rays), read(hits),
@@ -50,11 +54,13 @@ GuidedLight guided_paths(FrameGraph& graph, DeviceScene& world, const Frame& fra
                                              std::uint64_t{first} * budget.samples < most_tail_paths ? 1U : 0U});
             }
         };
-        const Buffer<vec4> radiance = watched_paths(graph, world, frame, shortened, batch, look);
+        const Buffer<vec4> lights = graph.filled<vec4>(std::size_t{count} * (last_bounce + 1));
+        const Buffer<vec4> radiance = watched_paths(graph, world, frame, shortened, batch, look, lights);
         const ScopeEnd plain = graph.without_features();
-        graph.compute("standalone.gather", shaders::standalone_gather, Threads{batch.pixels},
-                      StandaloneGather{read(guides), read(radiance), read(before_last ? before_last : radiance),
-                                       read(tail_sums), write(result.pixels), write(result.light), batch});
+        graph.compute(
+            "standalone.gather", shaders::standalone_gather, Threads{batch.pixels},
+            StandaloneGather{read(guides), read(radiance), read(before_last ? before_last : radiance), read(lights),
+                             read(tail_sums), write(result.pixels), write(result.light), batch, last_bounce});
     }
     return result;
 }

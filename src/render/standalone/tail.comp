@@ -1,4 +1,5 @@
-// At the paths' last surface: keeps their light so far, and measures the mean albedo that rays meet there.
+// At the paths' last surface: keeps what their rays have found so far, and measures the mean albedo that rays meet
+// there.
 #include "gpu/list_pass.glsl"
 #include "render/standalone/passes.h"
 #include "shading/hit.glsl"
