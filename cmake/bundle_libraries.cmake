@@ -2,7 +2,8 @@
 # at it. glibc stays the machine's, since the GPU's driver is built against that.
 #
 # With `rename`, the copies get names of their own. A process has one library of each name, and Python may already
-# have loaded an older libstdc++ or TBB for another package.
+# have loaded an older libstdc++ or TBB for another package. The C++ runtime's symbols are renamed too: the dynamic
+# linker merges some of them across a process whatever their libraries are called, and two versions then crash.
 cmake_policy(VERSION 3.28)
 cmake_path(ABSOLUTE_PATH CMAKE_INSTALL_PREFIX OUTPUT_VARIABLE prefix)
 set(prefix "$ENV{DESTDIR}${prefix}")
@@ -30,12 +31,22 @@ while(unread)
     endforeach()
 endwhile()
 
+set(symbols "${folder}/symbols.txt")
+execute_process(COMMAND "${nm}" --dynamic --defined-only --without-symbol-versions --format=just-symbols
+    "${source}/libstdc++.so.6" OUTPUT_VARIABLE listed COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCHALL "[^\n]+" listed "${listed}")
+list(FILTER listed INCLUDE REGEX "^_")
+list(REMOVE_DUPLICATES listed)
+list(TRANSFORM listed REPLACE ".+" "\\0 dapple\\0\n")
+file(WRITE "${symbols}" ${listed})
+
 function(point_at_copies file)
     cmake_path(GET file PARENT_PATH own_folder)
     cmake_path(RELATIVE_PATH folder BASE_DIRECTORY "${own_folder}" OUTPUT_VARIABLE way)
     execute_process(COMMAND "${patchelf}" --force-rpath --set-rpath "$ORIGIN/${way}" "${file}" COMMAND_ERROR_IS_FATAL ANY)
     if(rename)
         execute_process(COMMAND "${patchelf}" ${renamings} ${ARGN} "${file}" COMMAND_ERROR_IS_FATAL ANY)
+        execute_process(COMMAND "${patchelf}" --rename-dynamic-symbols "${symbols}" "${file}" COMMAND_ERROR_IS_FATAL ANY)
     endif()
 endfunction()
 
@@ -50,3 +61,4 @@ endforeach()
 foreach(file IN LISTS users)
     point_at_copies("${file}")
 endforeach()
+file(REMOVE "${symbols}")

@@ -22,6 +22,11 @@ venv/bin/python -m pip install --quiet --no-index --no-deps "$root"/dist/dapple-
 bare venv/bin/dapple render examples/mirrors.toml -o command.png --size 96x54 --device cpu
 bare venv/bin/dapple render examples/mirrors.toml -o denoised.png --size 96x54 --device cpu --mode reference --samples 4 --denoise
 bare venv/bin/python examples/python/data_set.py views 2
+# PyPI's NumPy loads the system's C++ runtime first, and PyTorch makes it global.
+for scope in RTLD_LOCAL RTLD_GLOBAL; do
+    bare venv/bin/python -c "import ctypes; ctypes.CDLL('$(bare c++ -print-file-name=libstdc++.so.6)', ctypes.$scope)
+import dapple; dapple.Renderer(dapple.load('examples/mirrors.toml')).render(size=(96, 54)).save('python.png')"
+done
 bare venv/bin/dapple-cluster --help >/dev/null
 
 echo "The C++ library" >&2
@@ -40,7 +45,7 @@ bare built/first_picture examples/mirrors.toml first.png
 bare built/from_arrays
 bare VK_DRIVER_FILES="$(echo "$environment"/share/vulkan/icd.d/lvp_icd*.json)" built/own_device
 
-for picture in command.png denoised.png views/00001.png installed.png first.png view_2.png; do
+for picture in command.png python.png denoised.png views/00001.png installed.png first.png view_2.png; do
     # A blank picture compresses to a few hundred bytes.
     (($(stat --format=%s "$picture") > 2000)) || {
         echo "error: $picture is blank" >&2

@@ -60,7 +60,7 @@ def local_cluster(chosen: Sequence[str] | None = None) -> Iterator[Any]:
     scheduler = {"cls": distributed.Scheduler, "options": {"port": 0, **host}}
     workers = _worker_specs(chosen, **host)
     with (
-        distributed.SpecCluster(workers=workers, scheduler=scheduler) as cluster,
+        distributed.SpecCluster(workers=workers, scheduler=scheduler, silence_logs=logging.WARNING) as cluster,
         distributed.Client(cluster) as client,
     ):
         client.wait_for_workers(len(workers))

@@ -1,9 +1,12 @@
 """Scenes with known answers. They share one kind of material and mesh, since each new kind compiles shaders."""
 
+import os
+
 import numpy as np
 
 import dapple
 
+DEVICE = os.environ.get("DAPPLE_TEST_DEVICE", "cpu")
 SQUARE = np.array([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)], np.float32)
 TRIANGLES = [(0, 1, 2), (0, 2, 3)]
 UVS = [(0, 1), (1, 1), (1, 0), (0, 0)]
@@ -29,7 +32,7 @@ def wall(albedo=0.5, sky=1.0, half_side=50):
 
 
 def opened(scene, **settings):
-    return dapple.Renderer(scene, device="cpu", settings={key.replace("__", "."): v for key, v in settings.items()})
+    return dapple.Renderer(scene, device=DEVICE, settings={key.replace("__", "."): v for key, v in settings.items()})
 
 
 def traced(scene, samples=4):

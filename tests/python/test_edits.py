@@ -18,7 +18,7 @@ def radiance_ahead(renderer):
     return centre(renderer.render(FRONT, (33, 33), outputs="radiance").radiance)[:3]
 
 
-@pytest.mark.parametrize("tracer", ["embree", "compute"])
+@pytest.mark.parametrize("tracer", ["auto", "compute"])
 def test_instances_come_move_deform_and_go(tracer):
     scene = wall()
     renderer = traced(scene, 1)
