@@ -27,6 +27,7 @@ public:
         for (const auto& [index, matrix] : view.transforms) {
             const Node& node = item_at("node", scene.nodes, index);
             const std::optional<Matrix4> before = node.matrix;
+            validate_placement(before.value_or(identity_matrix));  // Putting it back must not fail
             live.set_transform(index, matrix);
             undo.emplace_back([this, index, before, &node] {
                 if (before) {
