@@ -3,7 +3,7 @@
 #include "gpu/pixel_pass.glsl"
 #include "render/compose/reflected.glsl"
 #include "render/spatial/passes.h"
-#include "render/view.glsl"
+#include "render/volumetric/volume.glsl"
 
 PARAMETERS(SpatialMultisample);
 
@@ -43,11 +43,18 @@ Neighbour most_alike(Hit hit, vec3 normal) {
     return best;
 }
 
+vec3 veiled(vec3 light, Ray ray, Hit hit) {
+    const vec2 share = (vec2(this_pixel()) + 0.5) / vec2(pass.view.size);
+    return HAS(MEDIA) && IS_SET(pass.volume.sums)
+               ? behind_media(pass.volume, pass.world.lights.media, pass.view, ray, hit, share, light)
+               : light;
+}
+
 vec4 shade(Ray ray, Hit hit) {
     const bool shows_emission = (VARIANT & COMPOSE_DIRECT) != 0u;
     if (hit.instance == ABSENT) {
         const vec3 sky = shows_emission ? backdrop(pass.view, pass.world.lights, ray.direction) : vec3(0.0);
-        return vec4(VARIANT == COMPOSE_OCCLUSION ? vec3(1.0) : sky, pass.transparent == 0u);
+        return vec4(VARIANT == COMPOSE_OCCLUSION ? vec3(1.0) : veiled(sky, ray, hit), pass.transparent == 0u);
     }
     const vec3 wo = -ray.direction;
     const vec2 place = vec2(this_pixel()) + 0.5;
@@ -65,7 +72,7 @@ vec4 shade(Ray ray, Hit hit) {
         light += (HAS(EMISSION) ? emission_at(pass.world.materials, surface.point, wo) : vec3(0.0)) +
                  (HAS(UNLIT) ? unlit_color_at(pass.world.materials, surface.point) : vec3(0.0));
     }
-    return vec4(light, 1.0);
+    return vec4(veiled(light, ray, hit), 1.0);
 }
 
 void main() {

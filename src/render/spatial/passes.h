@@ -40,6 +40,7 @@ struct SpatialMultisample {
     WorldTables world;
     GBufferTable surfaces;
     LightingTable lighting;
+    VolumeTable volume;
     IN(Hit) camera_hits;
     IN(Ray) rays;
     IN(Hit) hits;

@@ -54,10 +54,11 @@ Picture multisampled_picture(const Context& frame, const GBuffer& gbuffer, const
     const Buffer<Hit> hits = frame.world.tracer->closest(graph, "multisample.trace", queue);
 
     Picture picture = new_picture(graph, centers.size);
-    graph.compute(name, {shaders::spatial_multisample, parts_of(frame.settings.view)}, picture.size,
-                  SpatialMultisample{read(frame.world), read(gbuffer), read(lighting, frame.world),
-                                     read(gbuffer.camera_hits), read(queue.rays), read(hits), read(centers.pixels),
-                                     write(picture.pixels), frame.view, pattern.count, gbuffer.coverage ? 1U : 0U});
+    graph.compute(
+        name, {shaders::spatial_multisample, parts_of(frame.settings.view)}, picture.size,
+        SpatialMultisample{read(frame.world), read(gbuffer), read(lighting, frame.world), read(lighting.media),
+                           read(gbuffer.camera_hits), read(queue.rays), read(hits), read(centers.pixels),
+                           write(picture.pixels), frame.view, pattern.count, gbuffer.coverage ? 1U : 0U});
     return picture;
 }
 
