@@ -171,7 +171,7 @@ Primitive make_flakes(const Primitive& source, const FoliagePoints& foliage, dou
     return flakes;
 }
 
-void scale_flakes(Primitive& flakes, float factor) {
+void scale_flakes(Primitive& flakes, vec3 factor) {
     for (uint triangle = 0; triangle < triangles_in(flakes); ++triangle) {
         const mat3 corners = corners_of(flakes, triangle);
         const vec3 center = corners * vec3(1.0F / 3);
@@ -217,13 +217,14 @@ double triangles_in(const Mesh& mesh) {
                                   [](double sum, const Primitive& primitive) { return sum + triangles_in(primitive); });
 }
 
-}  // namespace
-
-float mean_coverage(const Scene& scene, const Mesh& mesh, const Bounds& frame) {
-    float sum = 0;
+/// The areas of its outline without holes, summed over the high views and over the low ones. `frame` must hold it all.
+vec2 coverage_of(const Scene& scene, const Mesh& mesh, const Bounds& frame) {
+    vec2 sums(0);
     for (int view = 0; view < views_across * views_across; ++view) {
         // The upper half of the octahedron, turned by 45 degrees to fill a square, whose edge is the horizon.
-        const vec2 square = (vec2(view % views_across, view / views_across) - 1.0F) * 0.8F + vec2(0.1F, 0.05F);
+        const vec2 cell = vec2(view % views_across, view / views_across) - 1.0F;
+        const bool is_low = cell.x * cell.y != 0;
+        const vec2 square = cell * (is_low ? 0.8F : 0.33F) + vec2(0.06F, 0.03F);
         const vec2 map = vec2(square.x + square.y, square.x - square.y) / 2.0F;
         const vec3 toward = normalize(vec3(map.x, 1 - std::abs(map.x) - std::abs(map.y), map.y));
         const vec3 right = normalize(cross(vec3(0, 1, 0), toward));
@@ -236,10 +237,12 @@ float mean_coverage(const Scene& scene, const Mesh& mesh, const Bounds& frame) {
         for (const Primitive& primitive : mesh.primitives) {
             draw_outline(scene, primitive, pixel_from_mesh, pixels);
         }
-        sum += static_cast<float>(std::ranges::count(pixels, 1)) * size.x * size.y / (view_side * view_side);
+        sums[is_low ? 1 : 0] += static_cast<float>(std::ranges::count(pixels, 1)) * size.x * size.y / (view_side * view_side);
     }
-    return sum / (views_across * views_across);
+    return sums;
 }
+
+}  // namespace
 
 std::vector<SimplerForm> simpler_forms(const Scene& scene, const Mesh& mesh) {
     std::vector<FoliagePoints> foliage;
@@ -254,7 +257,7 @@ std::vector<SimplerForm> simpler_forms(const Scene& scene, const Mesh& mesh) {
     Bounds frame = bounds_of(mesh);
     float error = length(frame.extent()) / 2000;
     frame = {frame.lower - frame.extent() * 0.1F, frame.upper + frame.extent() * 0.1F};
-    const float coverage = area > 0 ? mean_coverage(scene, mesh, frame) : 0;
+    const vec2 coverage = area > 0 ? coverage_of(scene, mesh, frame) : vec2(0);
 
     std::vector<SimplerForm> forms;
     for (std::size_t attempt = 0; attempt < most_simpler_forms; ++attempt) {
@@ -271,12 +274,14 @@ std::vector<SimplerForm> simpler_forms(const Scene& scene, const Mesh& mesh) {
                     ? simplified(source, error)
                     : make_flakes(mesh.primitives[index], foliage[index], flakes * foliage[index].area / area));
         }
-        // Coverage grows about as the flakes' edges do, since they overlap.
-        for (int round = 0; round < 3 && area > 0; ++round) {
-            const float wanted = coverage / std::max(mean_coverage(scene, form.mesh, frame), 1e-12F);
+        // Coverage grows about as the flakes' edges do, since they overlap. Their height shows in low views alone.
+        for (int round = 0; round < 4 && area > 0; ++round) {
+            const vec2 wanted = clamp(coverage / max(coverage_of(scene, form.mesh, frame), 1e-12F), 0.7F, 1.4F);
+            const float across = std::pow(wanted.x, 0.9F);
+            const float up = across * std::clamp(std::pow(wanted.y / wanted.x, 2.5F), 0.75F, 1.33F);
             for (std::size_t index = 0; index < foliage.size(); ++index) {
                 if (!foliage[index].points.empty()) {
-                    scale_flakes(form.mesh.primitives[index], std::pow(std::clamp(wanted, 0.7F, 1.4F), 0.9F));
+                    scale_flakes(form.mesh.primitives[index], {across, up, across});
                 }
             }
         }

@@ -24,7 +24,4 @@ inline bool is_foliage(const Material& material) {
 /// then fitted, so that the whole covers as much as the source in views from all over the octahedral map of the sky.
 std::vector<SimplerForm> simpler_forms(const Scene& scene, const Mesh& mesh);
 
-/// The mean area of its outline in those views, without holes. `frame` must hold all of it.
-float mean_coverage(const Scene& scene, const Mesh& mesh, const Bounds& frame);
-
 }  // namespace dapple::land

@@ -29,6 +29,9 @@ public:
     /// Returns whether anything has changed that the camera's own motion does not explain.
     bool update(FrameGraph& graph, Geometry& geometry, const Request& request);
 
+    /// Whether the last update had all that it needed.
+    [[nodiscard]] bool has_all() const { return is_complete; }
+
     [[nodiscard]] const std::shared_ptr<const Catalogue>& catalogue() const { return species; }
 
 private:

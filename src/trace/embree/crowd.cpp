@@ -6,6 +6,27 @@
 #include "trace/embree/scenes.h"
 
 namespace dapple::trace {
+namespace {
+
+/// Embree's boxes around instances are not robust, so a ray along a tile's edge could miss it and its neighbour too.
+/// Two triangles of no area stretch a tile's box to its plot's, which has room to spare.
+void stretch_bounds(RTCDevice device, RTCScene tile, const Bounds& bounds, bool has_been_stretched) {
+    constexpr uint after_the_batches = 2;
+    const embree::Owner<RTCGeometry> geometry(rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE));
+    void* corners = rtcSetNewGeometryBuffer(geometry.get(), RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof(vec3), 2);
+    void* triangles = rtcSetNewGeometryBuffer(geometry.get(), RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, sizeof(uvec3), 2);
+    embree::check(device);
+    std::ranges::copy(std::array{bounds.lower, bounds.upper}, static_cast<vec3*>(corners));
+    std::ranges::copy(std::array{uvec3(0), uvec3(1)}, static_cast<uvec3*>(triangles));
+    rtcSetGeometryMask(geometry.get(), 0);
+    rtcCommitGeometry(geometry.get());
+    if (has_been_stretched) {
+        rtcDetachGeometry(tile, after_the_batches);
+    }
+    rtcAttachGeometryByID(tile, geometry.get(), after_the_batches);
+}
+
+}  // namespace
 
 embree::Owner<RTCGeometry> EmbreeScenes::plot_geometry(const CrowdState& crowd, const ShownPlot& plot,
                                                        std::vector<Object>& objects) const {
@@ -68,7 +89,8 @@ void EmbreeScenes::follow_crowd(const CrowdState& crowd) {
             changed.push_back(index);
         }
         if (is_new && plot != nullptr && plot->tile_kind != ABSENT) {
-            deformed.push_back(crowd.stock->kinds[plot->tile_kind].nearest);
+            ShapeScene& tile = shapes[deformed.emplace_back(crowd.stock->kinds[plot->tile_kind].nearest)];
+            stretch_bounds(device.get(), tile.scene.get(), plot->plot->bounds, std::exchange(tile.is_stretched, true));
         }
     }
     followed_updates = crowd.updates;

@@ -54,6 +54,7 @@ private:
         std::vector<vec3> positions;
         uint first_position = ABSENT;
         bool is_stock = false;
+        bool is_stretched = false;
     };
 
     void deform(ShapeScene& shape, std::span<const vec3> positions) const;

@@ -14,10 +14,10 @@ constexpr float leaf_translucency = 0.35F;
 /// Above the default of reflections.max_roughness, so that a forest sends no glossy rays of its own.
 constexpr float leaf_roughness = 0.56F;
 
-constexpr Float3 green{0.045F, 0.1F, 0.018F};
-constexpr Float3 young{0.13F, 0.2F, 0.03F};
+constexpr Float3 green{0.044F, 0.088F, 0.026F};
+constexpr Float3 young{0.11F, 0.16F, 0.042F};
 constexpr Float3 brown{0.13F, 0.095F, 0.065F};
-constexpr Float3 stone{0.24F, 0.22F, 0.19F};
+constexpr Float3 stone{0.17F, 0.16F, 0.14F};
 constexpr Float3 moss{0.06F, 0.105F, 0.02F};
 
 struct KindTraits {
@@ -37,10 +37,10 @@ const KindTraits& traits_of(SpeciesKind kind) {
          0.015F},
         {grow_palm, {palm, 8, 6, 0.65F, 1, 0.13F, 0, green, young, brown, 3}, 0.04F},
         {grow_bush, {bush, 2, 2.6F, 0.13F, 1, 0.06F, 0.05F, green, young, brown, 2}, 0.04F, 0.2F},
-        {grow_fern, {fern, 0.8F, 1.8F, 0.2F, 1, 0.01F, 0, {0.055F, 0.13F, 0.022F}, young, brown, 3}, 0.08F, 0.8F},
+        {grow_fern, {fern, 0.8F, 1.8F, 0.2F, 1, 0.01F, 0, {0.055F, 0.12F, 0.034F}, young, brown, 3}, 0.08F, 0.8F},
         {grow_herb, {herb, 1, 1.6F, 0.6F, 1, 0.01F, 0, {0.03F, 0.095F, 0.025F}, young, brown, 3}, 0.06F, 0.7F},
         {grow_grass,
-         {grass, 0.5F, 1, 0.012F, 1, 0.01F, 0, {0.09F, 0.16F, 0.025F}, {0.34F, 0.28F, 0.1F}, brown, 3},
+         {grass, 0.5F, 1, 0.012F, 1, 0.01F, 0, {0.08F, 0.135F, 0.036F}, {0.34F, 0.28F, 0.1F}, brown, 3},
          0.18F,
          1.2F},
         {grow_flowers, {flowers, 0.6F, 0.9F, 0.035F, 1, 0.01F, 0, green, {0.75F, 0.72F, 0.62F}, brown, 2}, 0.15F, 1.2F},
@@ -64,7 +64,7 @@ Material leaf_material(std::string name, vec3 color) {
             .double_sided = true,
             .specular = 0.55F,
             .diffuse_transmission = leaf_translucency,
-            .diffuse_transmission_color = to_array(min(color * vec3(1.25F, 1.15F, 0.55F) / leaf_translucency, 0.9F))};
+            .diffuse_transmission_color = to_array(min(color * vec3(1.05F, 1, 0.55F) / leaf_translucency, 0.9F))};
 }
 
 Material painted_material(Scene& scene, std::string name, Painting painting, vec3 color) {
@@ -104,10 +104,10 @@ SpeciesRecipe default_recipe(SpeciesKind kind) {
 }
 
 Index generate_ground_material(Scene& scene, GroundKind kind, std::optional<Float3> color) {
-    constexpr std::array<std::pair<const char*, Float3>, 6> kinds{{{"grass", {0.085F, 0.135F, 0.028F}},
+    constexpr std::array<std::pair<const char*, Float3>, 6> kinds{{{"grass", {0.07F, 0.105F, 0.03F}},
                                                                    {"litter", {0.1F, 0.062F, 0.03F}},
                                                                    {"rock", land::stone},
-                                                                   {"gravel", {0.25F, 0.23F, 0.2F}},
+                                                                   {"gravel", {0.19F, 0.175F, 0.15F}},
                                                                    {"moss", land::moss},
                                                                    {"canopy", {0.03F, 0.06F, 0.015F}}}};
     const auto& [name, usual] = kinds.at(static_cast<std::size_t>(kind));
