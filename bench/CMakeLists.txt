@@ -21,3 +21,7 @@ dapple_warnings(bench_read_back)
 add_executable(bench_methods EXCLUDE_FROM_ALL methods.cpp)
 target_link_libraries(bench_methods PRIVATE dapple_render dapple_io)
 dapple_warnings(bench_methods)
+
+add_executable(bench_landscape EXCLUDE_FROM_ALL landscape.cpp)
+target_link_libraries(bench_landscape PRIVATE dapple_render dapple_io)
+dapple_warnings(bench_landscape)

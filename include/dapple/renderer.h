@@ -32,7 +32,7 @@ struct NodeTransform {
 /// What became of a frame. It is always `as_asked` unless pipelines are built in the background.
 enum class Drawn {
     as_asked,
-    as_before,  ///< From the new viewpoint and time, but without the settings and edits that wait for pipelines
+    as_before,  ///< From the new viewpoint and time, but without what waits for pipelines, or sectors on their way
     nothing,    ///< The last picture stays, if there is one
 };
 

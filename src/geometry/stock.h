@@ -47,6 +47,7 @@ struct Stock {
 struct Plot {
     std::vector<Member> members;  ///< At least one
     std::vector<Bounds> boxes;    ///< Of each, in any wind
+    std::vector<Bounds> stems;    ///< Of each, or empty. Where there is one, the box above leaves it out
     Bounds bounds;
     float push_reach = 0;  ///< How far beyond its radius a pusher bends any of them, and by how much at most
     float push_slack = 0;

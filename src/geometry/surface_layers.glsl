@@ -51,6 +51,13 @@ void apply_layers(GeometryTable geometry, uint table, uvec3 vertices, vec3 weigh
     point.uvs[0] = point.position * axes;
     point.tangent = vec4(right, dot(cross(point.normal, right), down) < 0.0 ? 1.0 : -1.0);
 
+    // Beds and stains, larger than any texture, keep a cliff from turning into one colour in the distance.
+    const float along = point.position.x + 0.8 * point.position.z;
+    const float beds = value_noise(vec2(0.012 * along, 0.19 * point.position.y + 0.01 * along));
+    const float stains = value_noise(vec2(0.14 * along, 0.02 * point.position.y));
+    point.color.rgb *=
+        mix(1.0, (0.62 + 0.6 * beds) * (0.6 + 0.65 * stains), smoothstep(0.75, 0.5, abs(point.normal.y)));
+
     // The ray's width, slid along it onto the surface.
     const float approach = dot(direction, point.front);
     const vec2 slides = (point.front * spread) * (abs(approach) > 1e-6 ? 1.0 / approach : 0.0);

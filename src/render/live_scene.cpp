@@ -76,7 +76,8 @@ bool LiveScene::build_near(FrameGraph& graph, const dvec3& camera, const Setting
                                                             : nearest;
     drop_worlds();
     const ScopeEnd timed = graph.time_task("build the world");
-    worlds.detailed = std::make_unique<DeviceScene>(graph, scene(), pose(), origin, settings, shared, moving, streamer ? streamer->catalogue()->stock : nullptr);
+    worlds.detailed = std::make_unique<DeviceScene>(graph, scene(), pose(), origin, settings, shared, moving,
+                                                    streamer ? streamer->catalogue()->stock : nullptr);
     fallback_environment = worlds.detailed->lights.fallback;
     built_for = settings;
     ++changes;
@@ -132,6 +133,10 @@ void LiveScene::update(FrameGraph& graph, const dvec3& camera, const Settings& s
         worlds.coarse->stir(geometry.stirring);
         worlds.coarse->update(graph, pose(), camera, built_for);
     }
+}
+
+bool LiveScene::is_streaming() const {
+    return streamer && !streamer->has_all();
 }
 
 void LiveScene::drop_worlds() {

@@ -88,6 +88,9 @@ public:
     /// the landscape's sectors come when they are ready.
     void update(FrameGraph& graph, const dvec3& camera, const Settings& settings, bool waits = true);
 
+    /// Whether the last update lacked sectors of a landscape.
+    [[nodiscard]] bool is_streaming() const;
+
     /// After a failure.
     void drop_worlds();
 

@@ -164,7 +164,7 @@ Drawn Renderer::State::draw(const Frame& frame, const Settings& requested, const
     };
     if (worlds.suit(settings) && can_do([&] { rehearse_all(worlds); })) {
         draw_now(frame, settings);
-        return live->is_waiting() ? Drawn::as_before : Drawn::as_asked;
+        return live->is_waiting() || live->is_streaming() ? Drawn::as_before : Drawn::as_asked;
     }
     if (drawing.last && worlds.suit(drawing.last->settings)) {
         const Drawing::Request earlier{carried_on(drawing.last->frame, frame),

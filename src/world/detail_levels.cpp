@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "scene/texture_lookup.h"
+#include "world/hull.h"
 #include "world/noise.h"
 #include "world/tiers.h"
 
@@ -171,12 +172,15 @@ Primitive make_flakes(const Primitive& source, const FoliagePoints& foliage, dou
     return flakes;
 }
 
-void scale_flakes(Primitive& flakes, vec3 factor) {
+/// They stay within the hull, since a ray that enters a plant's box pays for it in every form.
+void scale_flakes(Primitive& flakes, vec3 factor, const Hull& hull) {
     for (uint triangle = 0; triangle < triangles_in(flakes); ++triangle) {
         const mat3 corners = corners_of(flakes, triangle);
         const vec3 center = corners * vec3(1.0F / 3);
         for (int corner = 0; corner < 3; ++corner) {
-            flakes.positions[(3 * triangle) + corner] = to_array(center + (corners[corner] - center) * factor);
+            const vec3 point = clamp(center + (corners[corner] - center) * factor, hull.box.lower, hull.box.upper);
+            const float kept = std::min(hull.radius / std::max(std::hypot(point.x, point.z), 1e-9F), 1.0F);
+            flakes.positions[(3 * triangle) + corner] = to_array(point * vec3(kept, 1, kept));
         }
     }
 }
@@ -237,7 +241,8 @@ vec2 coverage_of(const Scene& scene, const Mesh& mesh, const Bounds& frame) {
         for (const Primitive& primitive : mesh.primitives) {
             draw_outline(scene, primitive, pixel_from_mesh, pixels);
         }
-        sums[is_low ? 1 : 0] += static_cast<float>(std::ranges::count(pixels, 1)) * size.x * size.y / (view_side * view_side);
+        sums[is_low ? 1 : 0] +=
+            static_cast<float>(std::ranges::count(pixels, 1)) * size.x * size.y / (view_side * view_side);
     }
     return sums;
 }
@@ -254,6 +259,7 @@ std::vector<SimplerForm> simpler_forms(const Scene& scene, const Mesh& mesh) {
         area += foliage.back().points.empty() ? 0 : foliage.back().area;
         flakes += foliage.back().points.empty() ? 0 : triangles_in(primitive);
     }
+    const Hull hull = hulls_of({{&mesh}}, 0, false).front();
     Bounds frame = bounds_of(mesh);
     float error = length(frame.extent()) / 2000;
     frame = {frame.lower - frame.extent() * 0.1F, frame.upper + frame.extent() * 0.1F};
@@ -281,7 +287,7 @@ std::vector<SimplerForm> simpler_forms(const Scene& scene, const Mesh& mesh) {
             const float up = across * std::clamp(std::pow(wanted.y / wanted.x, 2.5F), 0.75F, 1.33F);
             for (std::size_t index = 0; index < foliage.size(); ++index) {
                 if (!foliage[index].points.empty()) {
-                    scale_flakes(form.mesh.primitives[index], {across, up, across});
+                    scale_flakes(form.mesh.primitives[index], {across, up, across}, hull);
                 }
             }
         }

@@ -67,7 +67,9 @@ TEST(LandscapeFile, TemplatesAreNodesThatCarryTheirGroup) {
     EXPECT_EQ(scene.nodes[sites[0].node + 1].parent, sites[0].node);
     EXPECT_NEAR(LandscapeSurvey(scene).height_at({12, 0}), 2.5, 1e-3);
     for (std::size_t site = 2; site < sites.size(); ++site) {
-        EXPECT_GE(distance(to_glm(scene.nodes[sites[site].node].translation), to_glm(scene.nodes[sites[1].node].translation)), 30);
+        EXPECT_GE(
+            distance(to_glm(scene.nodes[sites[site].node].translation), to_glm(scene.nodes[sites[1].node].translation)),
+            30);
     }
 }
 
@@ -85,7 +87,8 @@ TEST(LandscapeFile, MistakesAreNamed) {
     for (const auto& [text, words] : mistakes) {
         EXPECT_TRUE(refuses(words, [&] { read(text); })) << text;
     }
-    EXPECT_TRUE(refuses("needs a [terrain]", [] { read_scene_file("version = 1\nspecies.a.type = 'grass'", "test.toml", {}); }));
+    EXPECT_TRUE(refuses("needs a [terrain]",
+                        [] { read_scene_file("version = 1\nspecies.a.type = 'grass'", "test.toml", {}); }));
 }
 
 }  // namespace

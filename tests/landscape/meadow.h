@@ -36,7 +36,8 @@ protected:
 
     /// Infinite for a miss.
     static dvec3 met(const dvec3& origin, const dvec3& direction) {
-        const std::optional<SurfaceHit> hit = renderer().cast({{WorldRay{to_array(origin), to_array(direction)}}}).front();
+        const std::optional<SurfaceHit> hit =
+            renderer().cast({{WorldRay{to_array(origin), to_array(direction)}}}).front();
         return hit ? to_glm(hit->point) : dvec3(infinity);
     }
 

@@ -8,7 +8,8 @@ namespace {
 
 using Streaming = LandscapeTest;
 
-const std::string posts = R"(species.post = { group = "post", range = 40, scatter = { per_hectare = 300, spacing = 1, scale = [1, 1] } })";
+const std::string posts =
+    R"(species.post = { group = "post", range = 40, scatter = { per_hectare = 300, spacing = 1, scale = [1, 1] } })";
 
 TEST_F(Streaming, EveryTracerMeetsThePlantsThatTheSurveyFinds) {
     with_each_tracer([&] {
@@ -33,14 +34,16 @@ TEST_F(Streaming, NoRayPassesBetweenTilesAndTheNearestAreExact) {
     std::vector<WorldRay> rays;
     for (double line = -48; line < 64; line += 16) {
         for (double along = -63.9; along < 64; along += 0.37) {
-            rays.append_range(std::array{WorldRay{{line, 200, along}, {0, -1, 0}}, WorldRay{{along, 200, line}, {0, -1, 0}}});
+            rays.append_range(
+                std::array{WorldRay{{line, 200, along}, {0, -1, 0}}, WorldRay{{along, 200, line}, {0, -1, 0}}});
         }
     }
     for (const TracerKind tracer : {renderer().device().tracers.front(), TracerKind::compute}) {
         settings.tracer = tracer;
         for (const double x : {-60, 60}) {
             stand({x, survey.height_at({x, x}), x});
-            EXPECT_TRUE(std::ranges::all_of(renderer().cast(rays), &std::optional<SurfaceHit>::has_value)) << static_cast<int>(tracer);
+            EXPECT_TRUE(std::ranges::all_of(renderer().cast(rays), &std::optional<SurfaceHit>::has_value))
+                << static_cast<int>(tracer);
             EXPECT_NEAR(top_at(x + 0.25, x - 0.75), survey.height_at({x + 0.25, x - 0.75}), 1e-3);
         }
     }
@@ -70,7 +73,8 @@ TEST_F(Streaming, ThePictureDoesNotDependOnTheWayThereOrOnWaiting) {
 
 TEST_F(Streaming, WhenTheBudgetRunsOutTheFarthestSectorsGo) {
     settings.landscape_budget = 1;
-    show(meadow + R"(species.post = { group = "post", range = 150, scatter = { per_hectare = 5000, scale = [1, 1] } })");
+    show(meadow +
+         R"(species.post = { group = "post", range = 150, scatter = { per_hectare = 5000, scale = [1, 1] } })");
     stand({0, 1, 0});
     const std::vector<PlacedThing> things = LandscapeSurvey(*scene).things_near({0, 0}, 90);
     EXPECT_LT(renderer().statistics().world.instances, things.size() / 2);
@@ -84,7 +88,8 @@ TEST_F(Streaming, TenTimesTheAreaHoldsNoMorePlants) {
         show(fmt::format(R"(environment = {{ type = "constant", radiance = 1 }}
             terrain = {{ size = {}, resolution = 8, height = 0, spacing = 100, layers = [{{ material = "grey" }}] }}
             groups.post.shapes = [{{ type = "box", material = "red" }}]
-            {})", side, posts));
+            {})",
+                         side, posts));
         stand({0, 1, 0});
         counts.push_back(renderer().statistics().world.instances);
     }
@@ -95,7 +100,9 @@ TEST_F(Streaming, TenTimesTheAreaHoldsNoMorePlants) {
 TEST_F(Streaming, RemovalsAndNewRulesShowInTheNextFrame) {
     show(meadow + posts);
     const std::vector<PlacedThing> things = LandscapeSurvey(*scene).things_near({0, 0}, 20);
-    const auto top_of = [&](std::size_t index) { return top_at(things[index].world_from_mesh[12], things[index].world_from_mesh[14]); };
+    const auto top_of = [&](std::size_t index) {
+        return top_at(things[index].world_from_mesh[12], things[index].world_from_mesh[14]);
+    };
     change([&](Landscape& landscape) { landscape.removals = {{things[0].id, 1}}; });
     for (const double time : {0, 1, 0}) {
         stand({0, 1, 0}, time);
@@ -103,10 +110,15 @@ TEST_F(Streaming, RemovalsAndNewRulesShowInTheNextFrame) {
         EXPECT_NEAR(top_of(1), 2, 1e-3);
     }
     change([](Landscape& landscape) { landscape.rules[0].scale = {2, 2}; });
-    EXPECT_TRUE(refuses("there is no species 7", [&] { change([](Landscape& landscape) { landscape.rules[0].species = 7; }); }));
+    EXPECT_TRUE(refuses("there is no species 7",
+                        [&] { change([](Landscape& landscape) { landscape.rules[0].species = 7; }); }));
     stand({0, 1, 0});
     EXPECT_NEAR(top_of(1), 4, 1e-3);
-    const SurfaceHit hit = renderer().cast({{WorldRay{{things[1].world_from_mesh[12], 9, things[1].world_from_mesh[14]}, {0, -1, 0}}}}).front().value();
+    const SurfaceHit hit =
+        renderer()
+            .cast({{WorldRay{{things[1].world_from_mesh[12], 9, things[1].world_from_mesh[14]}, {0, -1, 0}}}})
+            .front()
+            .value();
     EXPECT_EQ(hit.node, none);
     EXPECT_EQ(scene->materials[hit.material].name, "red");
 }
@@ -132,12 +144,14 @@ TEST_F(Streaming, ImpostorsCoverWhatTheirStandDoes) {
     for (const dvec3 direction : {dvec3(0, -1, 0), dvec3(1, -0.6, 0.2)}) {
         std::vector<WorldRay> rays;
         for (int index = 0; index < 100 * 100; ++index) {
-            rays.push_back({to_array(dvec3(index % 100, 0, index / 100) - dvec3(50, 0, 50) - 60.0 * direction), to_array(direction)});
+            rays.push_back({to_array(dvec3(index % 100, 0, index / 100) - dvec3(50, 0, 50) - 60.0 * direction),
+                            to_array(direction)});
         }
         const auto coverage = [&](float detail) {
             settings.landscape_detail = detail;
             stand({0, 90, 0});
-            return static_cast<double>(std::ranges::count_if(renderer().cast(rays), [](const auto& hit) { return hit->point[1] > 0.01; }));
+            return static_cast<double>(
+                std::ranges::count_if(renderer().cast(rays), [](const auto& hit) { return hit->point[1] > 0.01; }));
         };
         const double full = coverage(1000);
         const double simplest = coverage(0.001F);

@@ -26,8 +26,9 @@ TEST_F(Placing, AnUnboundedRulePlacesItsDensityTimesTheArea) {
 }
 
 TEST_F(Placing, SectorsInAnyOrderHoldWhatTheWholeDoes) {
-    landscape.rules = {{.species = 0, .density = 0.01F, .spacing = 6, .habitats = {{.patch_size = 40, .patch_share = 0.6F}}},
-                       {.species = 1, .density = 0.2F, .avoids = {{0, 2}}, .parents = {{0, 9}}, .seed = 1}};
+    landscape.rules = {
+        {.species = 0, .density = 0.01F, .spacing = 6, .habitats = {{.patch_size = 40, .patch_share = 0.6F}}},
+        {.species = 1, .density = 0.2F, .avoids = {{0, 2}}, .parents = {{0, 9}}, .seed = 1}};
     survey();
     const land::Placer placer(scene, {scene.landscape, {}}, 0);
     std::map<std::uint64_t, dmat4> whole;
@@ -64,8 +65,9 @@ TEST_F(Placing, PlantsKeepTheirDistancesAndStayNearTheirParents) {
 TEST_F(Placing, HeightAndSlopeBoundAHabitat) {
     tilt(0.5F);
     const float slope = std::atan(0.5F);
-    landscape.rules = {{.species = 0, .density = 0.25F, .habitats = {{.height = {10, 30}, .slope = {slope - 0.01F, slope + 0.01F}}}},
-                       {.species = 1, .density = 0.25F, .habitats = {{.height = {-50, 50}, .slope = {.most = slope - 0.01F}}}}};
+    landscape.rules = {
+        {.species = 0, .density = 0.25F, .habitats = {{.height = {10, 30}, .slope = {slope - 0.01F, slope + 0.01F}}}},
+        {.species = 1, .density = 0.25F, .habitats = {{.height = {-50, 50}, .slope = {.most = slope - 0.01F}}}}};
     const std::vector<dvec2> places = places_of(0);
     EXPECT_EQ(places.size(), 0.25 * 40 * size);
     EXPECT_TRUE(std::ranges::all_of(places, [](dvec2 place) { return place.x >= 20 && place.x <= 60; }));
@@ -75,7 +77,8 @@ TEST_F(Placing, HeightAndSlopeBoundAHabitat) {
 TEST_F(Placing, PatchesCoverTheirShareAndTheirOutsideTheRest) {
     for (const float share : {0.2F, 0.5F, 0.85F}) {
         const Habitat patches{.patch_size = 6, .patch_share = share};
-        landscape.rules = {{.species = 0, .density = 0.25F, .habitats = {patches}}, {.species = 1, .density = 0.25F, .habitats = {patches}}};
+        landscape.rules = {{.species = 0, .density = 0.25F, .habitats = {patches}},
+                           {.species = 1, .density = 0.25F, .habitats = {patches}}};
         landscape.rules[1].habitats[0].inverted = true;
         const std::vector<double> counts = survey().count();
         EXPECT_NEAR(counts[0] / (0.25 * size * size), share, 0.04);
@@ -103,7 +106,8 @@ TEST_F(Placing, ARemovalTakesOnePlantFromItsTimeOn) {
 }
 
 TEST_F(Placing, PlantsGrowOnTopOfAHost) {
-    scene.meshes.push_back({"slab", {{.positions = {{0, 0, 0}, {0, 0, 10}, {10, 0, 0}}, .indices = {0, 1, 2, 0, 2, 1}}}});
+    scene.meshes.push_back(
+        {"slab", {{.positions = {{0, 0, 0}, {0, 0, 10}, {10, 0, 0}}, .indices = {0, 1, 2, 0, 2, 1}}}});
     landscape.species[0].meshes = {1};
     landscape.objects = {{.species = 0, .position = {0, 50, 0}, .on_ground = false, .scale = 2}};
     landscape.rules = {{.species = 1, .density = 1, .host = 0}};

@@ -16,7 +16,8 @@ protected:
 
     Plain() {
         scene.materials.emplace_back();
-        scene.meshes.push_back({"stick", {{.positions = {{-0.1F, 0, 0}, {0.1F, 0, 0}, {0, 1, 0}}, .indices = {0, 1, 2}}}});
+        scene.meshes.push_back(
+            {"stick", {{.positions = {{-0.1F, 0, 0}, {0.1F, 0, 0}, {0, 1, 0}}, .indices = {0, 1, 2}}}});
         landscape.species = {{"first", {0}}, {"second", {0}}};
         tilt(0);
     }

@@ -70,7 +70,8 @@ TEST(Impostors, HalfCutOutCardsKeepTheirCoverageAndOnlyTheirOpaqueTexels) {
             cards.positions.push_back({place.x, 0, place.y});
             cards.uvs[0].push_back({corner.x, corner.y});
         }
-        cards.indices.append_range(std::array{4 * card, (4 * card) + 2, (4 * card) + 1, (4 * card) + 1, (4 * card) + 2, (4 * card) + 3});
+        cards.indices.append_range(
+            std::array{4 * card, (4 * card) + 2, (4 * card) + 1, (4 * card) + 1, (4 * card) + 2, (4 * card) + 3});
     }
     const std::vector<land::SimplerForm> forms = land::simpler_forms(scene, {"cards", {cards}});
     ASSERT_EQ(forms.size(), 2U);
@@ -80,7 +81,9 @@ TEST(Impostors, HalfCutOutCardsKeepTheirCoverageAndOnlyTheirOpaqueTexels) {
         float area = 0;
         for (std::size_t first = 0; first < flakes.positions.size(); first += 3) {
             const vec3 corner = to_glm(flakes.positions[first]);
-            area += length(cross(to_glm(flakes.positions[first + 1]) - corner, to_glm(flakes.positions[first + 2]) - corner)) / 2;
+            area += length(cross(to_glm(flakes.positions[first + 1]) - corner,
+                                 to_glm(flakes.positions[first + 2]) - corner)) /
+                    2;
             ASSERT_LT(flakes.uvs[0][first][0], 0.5);
         }
         EXPECT_NEAR(area / (0.5 * across * across), 1, 0.1);

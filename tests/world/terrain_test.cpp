@@ -11,7 +11,8 @@ namespace {
 
 using TerrainTest = Plain;
 
-const TerrainRecipe hills{.size = 256, .resolution = 64, .height = 60, .feature_size = 150, .hydraulic_erosion = 0, .thermal_erosion = 0};
+const TerrainRecipe hills{
+    .size = 256, .resolution = 64, .height = 60, .feature_size = 150, .hydraulic_erosion = 0, .thermal_erosion = 0};
 
 double soil_of(const HeightField& field) {
     return std::accumulate(field.heights.begin(), field.heights.end(), 0.0);
@@ -89,7 +90,8 @@ TEST_F(TerrainTest, TilesOfAllLevelsShareEveryInnerEdge) {
     const auto leaves = land::TileTree::leaves([](const land::TileKey& key) {
         return key.level == 0 || (key.level < 4 && key.x == (1 << (key.level - 1)) - 1 && key.z == key.x);
     });
-    ASSERT_TRUE(std::ranges::any_of(leaves, [](const land::TileLeaf& leaf) { return std::ranges::contains(leaf.seams, 3); }));
+    ASSERT_TRUE(
+        std::ranges::any_of(leaves, [](const land::TileLeaf& leaf) { return std::ranges::contains(leaf.seams, 3); }));
     std::map<std::pair<Float3, Float3>, int> edges;
     for (const land::TileLeaf& leaf : leaves) {
         land::TileVertices tile = tree.vertices(ground, leaf.key, dvec3(0), [](vec3) { return 0U; });
@@ -110,17 +112,20 @@ TEST_F(TerrainTest, NoCameraNeedsMoreTilesThanThereIsRoomFor) {
     landscape.terrain->spacing = 0.05F;
     const land::TileTree tree(*landscape.terrain);
     for (double along = -140; along < 140; along += 3.7) {
-        const auto leaves = land::TileTree::leaves([&](const land::TileKey& key) { return tree.is_too_coarse(key, {along, 0, 0.3 * along}); });
+        const auto leaves = land::TileTree::leaves(
+            [&](const land::TileKey& key) { return tree.is_too_coarse(key, {along, 0, 0.3 * along}); });
         ASSERT_LE(leaves.size(), tree.most_leaves());
     }
 }
 
 TEST(Layers, EachCoversThoseBeforeIt) {
-    const std::vector<SurfaceLayer> layers{{0}, {1, {{.height = {.least = 10}}}}, {2, {{.slope = {.least = 0.5F, .fade = 0.2F}}}}, {3, {}, 100}};
+    const std::vector<SurfaceLayer> layers{
+        {0}, {1, {{.height = {.least = 10}}}}, {2, {{.slope = {.least = 0.5F, .fade = 0.2F}}}}, {3, {}, 100}};
     const vec3 half_steep(std::sin(0.5F), std::cos(0.5F), 0);
     EXPECT_EQ(land::layer_shares(layers, {vec3(0)}, 0), uvec2(255, 0));
     EXPECT_EQ(land::layer_shares(layers, {vec3(11)}, 0), uvec2(255 << 8, 0));
-    EXPECT_TRUE(is_near(glm::unpackUnorm4x8(land::layer_shares(layers, {vec3(11), half_steep}, 0).x), {0, 0.5, 0.5, 0}, 0.003));
+    EXPECT_TRUE(
+        is_near(glm::unpackUnorm4x8(land::layer_shares(layers, {vec3(11), half_steep}, 0).x), {0, 0.5, 0.5, 0}, 0.003));
     EXPECT_EQ(land::layer_shares(layers, {vec3(0)}, 100), uvec2(255U << 24U, 0));
 }
 

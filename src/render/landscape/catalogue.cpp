@@ -63,6 +63,21 @@ void add_tiles(Stock& stock, const Terrain& terrain) {
     }
 }
 
+/// The tighter of the hull's turned box and its turned cylinder, with room to lean by that share of its height.
+Bounds box_around(const land::Hull& hull, const land::Thing& thing, const vec3& position, float lean) {
+    const mat3 turn = glm::mat3_cast(thing.rotation);
+    const mat4x3 transform(turn[0] * thing.scale.x, turn[1] * thing.scale.y, turn[2] * thing.scale.x, vec3(0));
+    const trace::Box turned = trace::transformed_box(transform, {hull.box.lower, hull.box.upper});
+    const vec3 disc = hull.radius * sqrt(transform[0] * transform[0] + transform[2] * transform[2]);
+    const vec3 foot = transform[1] * hull.box.lower.y;
+    const vec3 head = transform[1] * hull.box.upper.y;
+    const Bounds box{max(turned.lower, min(foot, head) - disc), min(turned.upper, max(foot, head) + disc)};
+    const float lever = std::max(box.upper.y, -box.lower.y);
+    const vec3 room = vec3(lean, 0, lean) * lever + 1e-6F * abs(position) + 1e-4F * box.extent();
+    const float sag = std::max(box.lower.y, 0.0F) * lean * lean / 2;
+    return {position + box.lower - room - vec3(0, sag, 0), position + box.upper + room};
+}
+
 uint tint_of(const land::Thing& thing, float variation) {
     // Neighbours are more alike than strangers.
     land::Dice dice(thing.random);
@@ -105,8 +120,7 @@ Catalogue::Catalogue(const Scene& scene, const Settings& settings)
         nearest.change = room > 0 ? StockMesh::Change::posed : StockMesh::Change::never;
         nearest.limits = {nearest.bounds.lower - room, nearest.bounds.upper + room};
 
-        Hull& hull = hulls.emplace_back(nearest.limits, nearest.spread + (std::numbers::sqrt2_v<float> * room));
-        hull.box.grow(vec3(0));  // Where it shrinks to
+        std::vector all_forms{mesh};
         MemberKind kind{.distances = vec4(never_reached),
                         .nearest = static_cast<uint>(made->meshes.size()),
                         .first_simpler = static_cast<uint>(made->meshes.size() + 1),
@@ -121,9 +135,10 @@ Catalogue::Catalogue(const Scene& scene, const Settings& settings)
             kind.distances[level++] = form.distance;
             const StockMesh& simpler = made->meshes.emplace_back(
                 stock_mesh_of(scene, *species, made->baked.emplace_back(std::move(form.mesh))));
-            hull.box.grow(simpler.bounds);
-            hull.radius = std::max(hull.radius, simpler.spread);
+            all_forms.push_back(simpler.mesh);
         }
+        const std::vector<land::Hull> parts = land::hulls_of(all_forms, room, !deforms && species->yield == 0);
+        hulls.push_back({parts.back(), parts.size() > 1 ? std::optional(parts.front()) : std::nullopt});
         touchable.insert(touchable.end(), deforms ? spares_of_a_kind : 0, static_cast<uint>(made->kinds.size()));
         made->kinds.push_back(kind);
         made->parts_per_member = std::max(made->parts_per_member, static_cast<uint>(mesh->primitives.size()));
@@ -181,7 +196,7 @@ std::shared_ptr<Plot> Catalogue::plot_of(std::span<const land::Thing> things, co
     for (const land::Thing& thing : things) {
         const uint index = first_kinds[thing.species] + thing.variant;
         const MemberKind& kind = stock->kinds[index];
-        const Hull& hull = hulls[index];
+        const Hulls& hull = hulls[index];
         const vec3 position = thing.position - origin;
         // Each has a range of its own, so that the edge of a meadow is not a circle.
         plot->members.push_back({position,
@@ -191,18 +206,12 @@ std::shared_ptr<Plot> Catalogue::plot_of(std::span<const land::Thing> things, co
                                  ranges[thing.species] * (1 - (0.25F * land::share_of(thing.random))),
                                  tint_of(thing, made_for->species[thing.species].color_variation)});
 
-        // The tighter of its turned box and its turned cylinder.
-        const mat3 turn = glm::mat3_cast(thing.rotation);
-        const mat4x3 transform(turn[0] * thing.scale.x, turn[1] * thing.scale.y, turn[2] * thing.scale.x, vec3(0));
-        const trace::Box turned = trace::transformed_box(transform, {hull.box.lower, hull.box.upper});
-        const vec3 disc = hull.radius * sqrt(transform[0] * transform[0] + transform[2] * transform[2]);
-        const vec3 foot = transform[1] * hull.box.lower.y;
-        const vec3 head = transform[1] * hull.box.upper.y;
-        const Bounds box{max(turned.lower, min(foot, head) - disc), min(turned.upper, max(foot, head) + disc)};
-        const float lever = std::max(box.upper.y, -box.lower.y);
-        const vec3 room =
-            vec3(1, 0, 1) * (MOST_LEAN * kind.sway * wind * lever) + 1e-6F * abs(position) + 1e-4F * box.extent();
-        plot->bounds.grow(plot->boxes.emplace_back(position + box.lower - room, position + box.upper + room));
+        const float lean = MOST_LEAN * kind.sway * wind;
+        const Bounds& box = plot->boxes.emplace_back(box_around(hull.body, thing, position, lean));
+        plot->bounds.grow(box);
+        plot->bounds.grow(
+            plot->stems.emplace_back(hull.stem ? box_around(*hull.stem, thing, position, lean) : Bounds()));
+        const float lever = std::max(box.upper.y - position.y, position.y - box.lower.y);
         plot->push_slack = std::max(plot->push_slack, std::min(kind.yield, 1.0F) * lever);
         const bool feels = kind.yield > 0 || !stock->spares.empty();
         plot->push_reach = std::max(plot->push_reach, feels ? kind.spread * thing.scale.x : 0);

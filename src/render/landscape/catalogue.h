@@ -2,6 +2,7 @@
 
 #include "dapple/settings.h"
 #include "geometry/stock.h"
+#include "world/hull.h"
 #include "world/placement.h"
 #include "world/terrain/tiles.h"
 #include "world/tiers.h"
@@ -28,10 +29,10 @@ public:
     uint sector_pages = 0;  ///< Of the stock's; the rest are for tiles
 
 private:
-    /// What holds a variant in every form and pose.
-    struct Hull {
-        Bounds box;
-        float radius = 0;  ///< About its axis
+    /// What holds a variant in every form and pose. Rays under a crown then need not enter the tree to miss its trunk.
+    struct Hulls {
+        land::Hull body;
+        std::optional<land::Hull> stem;
     };
 
     [[nodiscard]] uint pages_for(const Landscape& landscape, const Settings& settings, uint parts, double room) const;
@@ -42,7 +43,7 @@ private:
     std::vector<std::string> deformations;  ///< Of the scene's materials
     std::vector<uint> first_kinds;          ///< For each species
     std::vector<float> ranges;
-    std::vector<Hull> hulls;  ///< For each kind
+    std::vector<Hulls> hulls;  ///< For each kind
 };
 
 }  // namespace dapple

@@ -14,13 +14,29 @@ namespace {
 /// More than the trees of a forest need, since a larger stack would need new pipelines in the middle of a flight.
 constexpr uint least_stack = 72;
 
+/// A member with a stem is in two leaves, unless the tree would then have more nodes than the plot has slots.
 WideTree tree_over(const Plot& plot, const TreeBuilder& builder) {
     std::vector<Box> boxes;
-    boxes.reserve(plot.boxes.size());
-    for (const Bounds& box : plot.boxes) {
-        boxes.push_back({box.lower, box.upper});
+    std::vector<uint> members;
+    for (const std::vector<Bounds>* list : {&plot.boxes, &plot.stems}) {
+        for (uint member = 0; member < list->size(); ++member) {
+            if (const Bounds& box = (*list)[member]; !box.empty()) {
+                boxes.push_back({box.lower, box.upper});
+                members.push_back(member);
+            }
+        }
     }
-    return WideTree::from(builder.over_boxes(boxes));
+    WideTree tree = WideTree::from(builder.over_boxes(boxes));
+    if (tree.nodes.size() > round_up<std::size_t>(plot.members.size(), PAGE_SLOTS)) {
+        for (std::size_t stem = plot.boxes.size(); stem < boxes.size(); ++stem) {
+            boxes[members[stem]] = box_around(boxes[members[stem]], boxes[stem]);
+        }
+        return WideTree::from(builder.over_boxes(std::span(boxes).first(plot.boxes.size())));
+    }
+    for (uint& item : tree.items) {
+        item = members[item & ~LAST_IN_LEAF];
+    }
+    return tree;
 }
 
 /// The node with its links to nodes, and to the items of its leaves, replaced by what the functions give.

@@ -13,8 +13,10 @@ namespace {
 void stretch_bounds(RTCDevice device, RTCScene tile, const Bounds& bounds, bool has_been_stretched) {
     constexpr uint after_the_batches = 2;
     const embree::Owner<RTCGeometry> geometry(rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE));
-    void* corners = rtcSetNewGeometryBuffer(geometry.get(), RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof(vec3), 2);
-    void* triangles = rtcSetNewGeometryBuffer(geometry.get(), RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, sizeof(uvec3), 2);
+    void* corners =
+        rtcSetNewGeometryBuffer(geometry.get(), RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof(vec3), 2);
+    void* triangles =
+        rtcSetNewGeometryBuffer(geometry.get(), RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, sizeof(uvec3), 2);
     embree::check(device);
     std::ranges::copy(std::array{bounds.lower, bounds.upper}, static_cast<vec3*>(corners));
     std::ranges::copy(std::array{uvec3(0), uvec3(1)}, static_cast<uvec3*>(triangles));

@@ -92,8 +92,8 @@ float Ground::bumps(dvec2 place, float steepness) const {
     const float dry = 0.25F + (0.75F * smooth(0, 8, read(field->water_distance, place, infinity)));
     float sum = dry * ((0.45F * noise(at / 9.0F, seed + 1)) + (0.13F * noise(at / 2.6F, seed + 2)));
     if (const float crags = smooth(0.65F, 1.3F, steepness); crags > 0) {
-        sum += crags * ((5 * (0.35F - std::abs(noise(at / 21.0F, seed + 3)))) +
-                        (2 * (0.35F - std::abs(noise(at / 6.5F, seed + 4)))));
+        sum += crags * ((9 * (0.35F - std::abs(noise(at / 26.0F, seed + 3)))) +
+                        (3.5F * (0.35F - std::abs(noise(at / 8.0F, seed + 4)))));
     }
     return sum;
 }
