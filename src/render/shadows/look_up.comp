@@ -47,7 +47,7 @@ uint cascade_at(ShadowedLight sun, vec3 point, float u) {
 
 // From the map that is nearest in direction, give or take their spacing, so that no single one's shadow shows.
 // One from across the horizon would have the ground shadow itself.
-float sky_share(Ray ray, vec3 u) {
+float sky_share(Ray ray, vec3 u, inout float contact) {
     const vec3 wanted = ray.direction + (u - 0.5) * (2.0 * inversesqrt(float(pass.sky.view_count)));
     uint nearest = 0u;
     float best = -4.0;
@@ -57,9 +57,12 @@ float sky_share(Ray ray, vec3 u) {
         nearest = agreement > best ? view : nearest;
         best = max(best, agreement);
     }
-    return covers(pass.sky, nearest, ray.origin, 1.0)
-               ? hard_shadow(pass.sky, site_of(pass.sky, ShadowViews(nearest, false), ray.origin)).share
-               : 1.0;
+    if (!covers(pass.sky, nearest, ray.origin, 1.0)) {
+        return 1.0;
+    }
+    const HardShadow hard = hard_shadow(pass.sky, site_of(pass.sky, ShadowViews(nearest, false), ray.origin));
+    contact = min(contact, 2.0 * hard.bias);
+    return hard.share;
 }
 
 void main() {
@@ -92,9 +95,9 @@ void main() {
         leaves_glass = is_mapped || light.is_focused != 0u;
         flag = light.is_focused != 0u ? STOPPED_BY_GLASS : 0u;
     } else if (ray.reach == UNLIMITED_REACH && pass.sky.view_count > 0u) {
-        share = sky_share(ray, u);
-        share = VARIANT == SHADOWS_OF_SKY ? step(fract(u.x * 4096.0), share - 1e-6) : share;
         rest.reach = pass.sky_contact;
+        share = sky_share(ray, u, rest.reach);
+        share = VARIANT == SHADOWS_OF_SKY ? step(fract(u.x * 4096.0), share - 1e-6) : share;
     }
     rest.reach = share > 0.0 ? rest.reach : 0.0;
     rest.flags &= leaves_glass ? ~MASK_GLASS : ~0u;
