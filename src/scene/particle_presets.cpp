@@ -5,7 +5,9 @@
 namespace dapple {
 namespace {
 
-const LifeCurve fades_in_and_out{0, 1, 1, 1, 1, 1, 0};
+LifeCurve fades_in_and_out() {
+    return {0, 1, 1, 1, 1, 1, 0};
+}
 
 /// Gravity and the drag that holds a fall to this speed.
 std::vector<ParticleForce> falling_at(float speed, float drag) {
@@ -31,7 +33,7 @@ ParticleEffect rain() {
             .color = {1, 1, 1},
             .anisotropy = 0.55F,
             .streak = 0.022F,
-            .opacity_over_life = fades_in_and_out};
+            .opacity_over_life = fades_in_and_out()};
 }
 
 ParticleEffect snow() {
@@ -52,7 +54,7 @@ ParticleEffect snow() {
                           .size = 0.016F,
                           .color = {1, 1, 1},
                           .streak = 0.01F,
-                          .opacity_over_life = fades_in_and_out};
+                          .opacity_over_life = fades_in_and_out()};
     effect.forces.push_back({.type = ForceType::noise, .strength = 1.2F, .size = 1.5F});
     return effect;
 }
@@ -70,7 +72,7 @@ ParticleEffect spores() {
             .size = 0.012F,
             .color = {0.9F, 0.85F, 0.6F},
             .anisotropy = 0.6F,
-            .opacity_over_life = fades_in_and_out};
+            .opacity_over_life = fades_in_and_out()};
 }
 
 ParticleEffect sparks() {

@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "dapple/effects.h"
 #include "expectations.h"
 #include "io/scene_file/scene_file.h"

@@ -2,7 +2,7 @@
 #ifndef DAPPLE_SHADING_WEATHER_AIR_H
 #define DAPPLE_SHADING_WEATHER_AIR_H
 
-#include "gpu/shared.h"
+#include "shading/weather/media_table.h"
 
 SHARED_BEGIN
 
@@ -19,9 +19,9 @@ const float AIR_TOP = 8.0e4f;
 const float SUN_RADIUS = 0.0046251f;  // Radians
 
 // Per metre where each is densest. Molecules scatter as the inverse fourth power of the wavelength.
-const vec3 MOLECULE_SCATTERING = vec3(7.0e-6f, 12.1e-6f, 25.8e-6f);
-const vec3 AEROSOL_EXTINCTION = vec3(3.0e-5f, 3.33e-5f, 3.85e-5f);
-const vec3 OZONE_ABSORPTION = vec3(1.95e-6f, 1.85e-6f, 0.12e-6f);
+SHARED_VECTOR vec3 MOLECULE_SCATTERING = vec3(7.0e-6f, 12.1e-6f, 25.8e-6f);
+SHARED_VECTOR vec3 AEROSOL_EXTINCTION = vec3(3.0e-5f, 3.33e-5f, 3.85e-5f);
+SHARED_VECTOR vec3 OZONE_ABSORPTION = vec3(1.95e-6f, 1.85e-6f, 0.12e-6f);
 const float AEROSOL_ALBEDO = 0.95f;
 const float AEROSOL_ANISOTROPY = 0.72f;
 

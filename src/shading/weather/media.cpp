@@ -9,7 +9,7 @@
 namespace dapple {
 namespace {
 
-constexpr vec3 sun_above_air = 128000.0F * vec3(0.97F, 1, 1.09F);  // Lux, a little bluer than daylight
+constexpr vec3 sun_above_air = 128000.0F * vec3(0.98F, 1, 1.05F);  // Lux, a little bluer than daylight
 /// A full moon's 0.3 lux, as blue as it looks to an eye that is adapted to the dark.
 constexpr vec3 moon_above_air = 0.3F * vec3(0.72F, 1, 1.55F);
 

@@ -4,6 +4,12 @@
 
 #include "gpu/shared.h"
 
+#ifdef __cplusplus
+#define SHARED_VECTOR constexpr
+#else
+#define SHARED_VECTOR const
+#endif
+
 SHARED_BEGIN
 
 // Metres after which a ray has left every medium.
@@ -16,8 +22,8 @@ struct Luminary {
 };
 
 // Each table has the cosine of a light's zenith angle across, and the height up.
-const uvec2 AIR_DEPTHS_SIZE = uvec2(128u, 32u);
-const uvec2 AIR_GLOWS_SIZE = uvec2(64u, 12u);
+SHARED_VECTOR uvec2 AIR_DEPTHS_SIZE = uvec2(128u, 32u);
+SHARED_VECTOR uvec2 AIR_GLOWS_SIZE = uvec2(64u, 12u);
 
 struct AirTable {
     IN(vec4) depths;     // Optical, out to space. Null if the environment is not the sky
@@ -56,7 +62,7 @@ struct FogTable {
 // The clouds repeat along X and Z. Each of these covers one period, but for the billows, which repeat within it.
 const uint CLOUD_COVER_SIDE = 256u;
 const uint CLOUD_BILLOW_SIDE = 64u;
-const uvec3 CLOUD_DEPTHS_SIZE = uvec3(160u, 12u, 160u);
+SHARED_VECTOR uvec3 CLOUD_DEPTHS_SIZE = uvec3(160u, 12u, 160u);
 
 struct CloudTable {
     IN(uvec2) cover;    // Evenly distributed noise: 16 bits for each corner of a cell. Null without clouds
