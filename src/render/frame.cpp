@@ -264,6 +264,8 @@ Picture RealtimeFrame::draw(const Context& frame, const CoarseWorld& coarse, con
     Lighting lighting;
     Buffer<uvec2> color;
     if (needs_lighting(settings.view)) {
+        screen.volumetrics.start(frame, coarse.context(frame), probes, gbuffer);
+        particles.start(frame, probes, request.time);
         lighting = light(frame, coarse, gbuffer);
         lighting.media = screen.volumetrics.render(frame, coarse.context(frame), probes, gbuffer);
         color = compose(frame, gbuffer, lighting);
