@@ -110,7 +110,9 @@ FoliagePoints scatter_over(const Scene& scene, const Primitive& primitive) {
     double due = 0.5;
     double area = 0;
     for (uint triangle = 0; triangle < count && total > 0; ++triangle) {
-        for (due += areas[triangle] / each; due >= 1; --due) {
+        due += areas[triangle] / each;
+        while (due >= 1) {
+            --due;
             vec2 two{dice.share(), dice.share()};
             two = two.x + two.y > 1 ? 1.0F - two : two;
             const vec3 weights(1 - two.x - two.y, two);

@@ -213,7 +213,9 @@ void Placer::grow_on(const Scene& scene, Index rule_index, const Thing& host, ui
         const dvec3 one = corners[surface.indices[first + 1]] - corner;
         const dvec3 other = corners[surface.indices[first + 2]] - corner;
         const dvec3 twice_area = cross(one, other);
-        for (due += rule.density * std::max(twice_area.y, 0.0) / 2; due >= 1; --due) {
+        due += rule.density * std::max(twice_area.y, 0.0) / 2;
+        while (due >= 1) {
+            --due;
             if (++count > most_in_a_sector || fixed.size() > most_in_a_sector) {
                 fail("more than {} plants would grow on objects: lower the density of '{}'", most_in_a_sector,
                      landscape.species[rule.species].name);

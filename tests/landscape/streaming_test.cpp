@@ -32,8 +32,9 @@ TEST_F(Streaming, NoRayPassesBetweenTilesAndTheNearestAreExact) {
             terrain = { size = 128, height = 30, spacing = 0.25, layers = [{ material = "grey" }] })");
     const LandscapeSurvey survey(*scene);
     std::vector<WorldRay> rays;
-    for (double line = -48; line < 64; line += 16) {
-        for (double along = -63.9; along < 64; along += 0.37) {
+    for (const double line : {-48, -32, -16, 0, 16, 32, 48}) {
+        for (int step = -172; step <= 172; ++step) {
+            const double along = 0.37 * step;
             rays.append_range(
                 std::array{WorldRay{{line, 200, along}, {0, -1, 0}}, WorldRay{{along, 200, line}, {0, -1, 0}}});
         }
@@ -57,7 +58,7 @@ TEST_F(Streaming, ThePictureDoesNotDependOnTheWayThereOrOnWaiting) {
     show(meadow + posts);
     const std::vector<Float4> direct = picture();
     show(meadow + posts);
-    for (double x = -60; x < 60; x += 23) {
+    for (const double x : {-60, -37, -14, 9, 32, 55}) {
         stand({x, 1, -x});
     }
     EXPECT_EQ(picture(), direct);

@@ -111,7 +111,8 @@ TEST_F(TerrainTest, TilesOfAllLevelsShareEveryInnerEdge) {
 TEST_F(TerrainTest, NoCameraNeedsMoreTilesThanThereIsRoomFor) {
     landscape.terrain->spacing = 0.05F;
     const land::TileTree tree(*landscape.terrain);
-    for (double along = -140; along < 140; along += 3.7) {
+    for (int step = -38; step < 38; ++step) {
+        const double along = 3.7 * step;
         const auto leaves = land::TileTree::leaves(
             [&](const land::TileKey& key) { return tree.is_too_coarse(key, {along, 0, 0.3 * along}); });
         ASSERT_LE(leaves.size(), tree.most_leaves());
