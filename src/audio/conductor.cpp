@@ -149,6 +149,9 @@ void Conductor::update(const Frame& frame, const Settings& requested) {
     const double step = frame.time - scene_time.value_or(frame.time);
     const bool scene_has_jumped = step < 0 || (step > 0 && std::abs(step - frame.interval) > longest_slip);
     move(frame, scene_has_jumped);
+    if (frame.cut || scene_has_jumped) {
+        under_way = {};
+    }
     for (const std::shared_ptr<Emitter>& emitter : emitters) {
         keep_time(*emitter, frame, scene_has_jumped);
     }
@@ -194,6 +197,7 @@ void Conductor::ask(const Geometry& geometry) {
     }
     surfaces = surfaces_of(geometry.scene, soundscape);  // Materials may have been added or edited
     traced.clear();
+    asked.question.touching.rays.reserve(settings.sound_voices * (SIGHT_RAYS + 2 * asked.mirrors.size()));
     for (const std::shared_ptr<Emitter>& emitter : emitters) {
         if (emitter->voice) {
             // Where it is, and not where its sound left it: its own body has moved on too, and would be in the way.
@@ -211,11 +215,14 @@ void Conductor::ask(const Geometry& geometry) {
     SoundQuestion& question = asked.question;
     question.paths = layout_for(settings, static_cast<uint>(traced.size()));
     question.paths.listener = listener.position - geometry.origin;
-    question.paths.seed = ++tracings * 0x9E3779B9U + static_cast<uint>(settings.seed) * 0x85EBCA6BU;
+    question.earlier = under_way;
+    question.seed = ++tracings * 0x9E3779B9U + static_cast<uint>(settings.seed) * 0x85EBCA6BU;
     question.air = air.loss;
     question.mirrors = settings.sound_reflections > 0;
     asked.answer = stage.send(surfaces, question);
     if (asked.answer) {
+        under_way = asked.answer->under_way;
+        question.earlier = {};
         tracing = std::move(asked);
     }
 }
@@ -225,6 +232,7 @@ void Conductor::learn() {
         // Passes that were abandoned after a failure leave their answer to this alone.
         if (tracing && tracing->answer.use_count() == 1) {
             tracing.reset();
+            under_way = {};
         }
         return;
     }

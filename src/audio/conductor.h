@@ -56,6 +56,7 @@ private:
 
     double next_tracing = 0;
     uint tracings = 0;
+    PathsUnderWay under_way;
     std::optional<Tracing> tracing;  ///< That is under way
     Emitters traced;                 ///< By it
 };

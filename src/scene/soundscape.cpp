@@ -29,7 +29,7 @@ constexpr std::array acoustic_presets{
     AcousticPreset{"panel", {{0.3F, 0.85F, 0.95F, 0.95F}, {1e-3F, 1e-4F, 1e-5F, 1e-6F}, 0.2F}},
     AcousticPreset{"soil", {{0.12F, 0.45F, 0.65F, 0.75F}, {0, 0, 0, 0}, 0.4F}},
     AcousticPreset{"water", {{0.01F, 0.01F, 0.02F, 0.02F}, {1e-3F, 1e-3F, 1e-3F, 1e-3F}, 0.1F}},
-    AcousticPreset{"foliage", {{0.99F, 0.97F, 0.9F, 0.8F}, {0.98F, 0.95F, 0.85F, 0.7F}, 1, true}},
+    AcousticPreset{"foliage", {{0.995F, 0.98F, 0.92F, 0.82F}, {0.92F, 0.9F, 0.82F, 0.68F}, 1, true}},
 };
 
 void require_between(std::string_view what, double value, double least, double most) {

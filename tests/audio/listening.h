@@ -95,7 +95,8 @@ protected:
     void load(const std::string& text, const std::filesystem::path& file = "test.toml") {
         scene =
             std::make_shared<Scene>(read_scene_file("version = 1\nsound.air_absorption = false\n" + text, file, {}));
-        renderer.set_scene(scene, settings);
+        settings.sound_paths = scene->meshes.empty() ? 256 : settings.sound_paths;  // They would meet nothing
+renderer.set_scene(scene, settings);
     }
 
     [[nodiscard]] Frame frame_at(double time) const {

@@ -73,6 +73,28 @@ TEST_F(Listening, EachWallPassesItsTransmissionWhetherSheetOrSolid) {
     }
 }
 
+TEST_F(Listening, APartitionPassesTheReverberationOfOneRoomToTheNext) {
+    // Each room takes as much as 126 x 0.25 square metres of open window, and the partition passes 18 x 0.001 of them.
+    const double window = 126 * 0.25;
+    const double in_first_room = 16 * std::numbers::pi / window;
+    const double wanted = in_first_room * 18 * 0.001 / window;
+    for (const std::string_view partition : {"type = 'box', size = [7, 0.02, 7]", "type = 'plane', size = [7, 7]"}) {
+        load(fmt::format(R"(sound.default_material = {{ absorption = 0.25, transmission = 0.001, scattering = 0.5 }}
+            shapes = [{{ type = "box", size = [12, 3, 6] }}, {{ {}, rotation = [0, 0, 90] }}]
+            cameras = [{{ position = [3, 0.2, -1] }}]
+            sound.sources = [{{ synth = "tone", position = [-3, 0.1, 1] }}])",
+                         partition));
+        // Paths pass walls only in their first half, and no source is joined through one, so some of it is missing.
+        for (const auto& [bounces, missing] : {std::pair(16, 4.0), {4, 9.0}}) {
+            settings.sound_bounces = bounces;
+            const double level = decibels(heard_at(0, 6).at(0).reverberant[1]) - 10 * std::log10(wanted);
+            EXPECT_LT(level, 0.5);
+            EXPECT_GT(level, -missing);
+            fmt::print("with {} bounces it is {:+.1f} dB off\n", bounces, level);
+        }
+    }
+}
+
 TEST_F(Listening, ALargeSourceIsHiddenByDegreesAndNotByItsBodyOrTheFloor) {
     load(R"(shapes = [{ type = "box", size = [0.01, 9, 9], position = [28, 0, 4.5] },
             { type = "box", size = [1, 1, 1], position = [0, 0, -9] },
@@ -138,6 +160,16 @@ TEST_F(Listening, NothingClicksWhileDoorSourceAndListenerMove) {
         fmt::print("the sharpest edge is at {:.1f} dB\n",
                    decibels(sharpest_edge_of(samples) / std::abs(samples[peak_of(samples)])));
     }
+}
+
+TEST_F(Listening, NothingClicksOnTheWayFromTheOpenIntoALiveHall) {
+    load(R"(sound.default_material = "stone"
+        shapes = [{ type = "box", size = [10, 6, 10], interpolation = "step", keys = [{ time = 0, position = [99, 0, 0] }, { time = 0.5, position = [0, 0, 0] }] },
+            { type = "plane", size = [9, 9], position = [0, -2, 0] }]
+        cameras = [{}]
+        sound.sources = [{ synth = "tone", pitch = 300, position = [2, 0, 1] }])");
+    const std::vector<float> samples = part_of(record(0, 1.5), 0);
+    EXPECT_LT(decibels(sharpest_edge_of(samples) / std::abs(samples[peak_of(samples)])), -70);
 }
 
 TEST_F(Listening, DopplerShiftFollowsItsFormula) {

@@ -74,6 +74,19 @@ TEST_F(Listening, ReverberationHasEyringsTimeAndTheEnergyOfADiffuseField) {
     }
 }
 
+TEST_F(Listening, LongerPathsFindWhatShortOnesExtrapolateFromTheFirstTracingOn) {
+    load(room_of("{ absorption = 0.08 }") + "sound.sources = [{ synth = 'tone', position = [1.9, 1.9, 1.4] }]");
+    settings.sound_reflections = 0;
+    const double diffuse = 16 * std::numbers::pi * (1 - 0.08) / (room_surface * 0.08);
+    for (const auto& [bounces, tracings] : {std::pair(2, 6), {4, 6}, {7, 6}, {16, 1}, {16, 6}, {64, 2}}) {
+        settings.sound_bounces = bounces;
+        const HeardSource heard = heard_at(0, tracings).at(0);
+        EXPECT_NEAR(decibels(heard.reverberant[1]), 10 * std::log10(diffuse), bounces > 2 ? 0.7 : 1.5) << bounces;
+        EXPECT_NEAR(heard.reverberation_time[1], eyring_time(0.08), (bounces > 2 ? 0.05 : 0.15) * eyring_time(0.08))
+            << bounces;
+    }
+}
+
 TEST_F(Listening, EachBandDiesAwayByItsOwnAbsorption) {
     const std::array absorptions{0.06, 0.1, 0.2, 0.35};
     load(room_of("{ absorption = [0.06, 0.1, 0.2, 0.35] }"));

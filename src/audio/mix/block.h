@@ -31,11 +31,20 @@ inline float largest_of(const vec4& value) {
     return std::max(std::max(value.x, value.y), std::max(value.z, value.w));
 }
 
-/// Adds the source to the target, under a gain that goes from one value to the other.
+/// A gain that goes from one value to another within a block.
+struct Ramp {
+    Ramp(float from, float to, int frames) : start(from), slope((to - from) / static_cast<float>(frames)) {}
+
+    [[nodiscard]] float at(int frame) const { return start + slope * static_cast<float>(frame); }
+
+    float start;
+    float slope;
+};
+
 inline void add_ramped(const Lane& source, float from, float to, int frames, Lane& target) {
-    const float slope = (to - from) / static_cast<float>(frames);
+    const Ramp gain(from, to, frames);
     for (int frame = 0; frame < frames; ++frame) {
-        target[frame] += source[frame] * (from + slope * static_cast<float>(frame));
+        target[frame] += source[frame] * gain.at(frame);
     }
 }
 

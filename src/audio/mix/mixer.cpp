@@ -95,15 +95,23 @@ void Mixer::mix(std::span<float> samples) noexcept {
         }
     }
     const auto count = static_cast<std::size_t>(channel_count(layout));
+    // A voice plays several blocks in a row, since all voices together do not fit the cache.
+    constexpr std::size_t blocks_in_a_row = 8;
     while (samples.size() >= count) {
-        const Block block{static_cast<int>(std::min<std::size_t>(samples.size() / count, block_frames)), sample_rate,
-                          layout};
-        Lanes channels{};
+        const std::size_t frames = std::min(samples.size() / count, blocks_in_a_row * block_frames);
+        const auto block_at = [&](std::size_t first) {
+            return Block{static_cast<int>(std::min<std::size_t>(frames - first, block_frames)), sample_rate, layout};
+        };
+        std::array<Lanes, blocks_in_a_row> channels{};
         for (const Cue& cue : scores.current().cues) {
-            cue.voice->add(block, channels);
+            for (std::size_t first = 0; first < frames; first += block_frames) {
+                cue.voice->add(block_at(first), channels[first / block_frames]);
+            }
         }
-        write(block, channels, samples);
-        samples = samples.subspan(block.frames * count);
+        for (std::size_t first = 0; first < frames; first += block_frames) {
+            write(block_at(first), channels[first / block_frames], samples.subspan(first * count));
+        }
+        samples = samples.subspan(frames * count);
     }
     std::ranges::fill(samples, 0.0F);
 }

@@ -92,18 +92,18 @@ void Reverberator::tune() {
     const auto kept_after = [&](int samples) { return glm::exp(-loss_a_sample * static_cast<float>(samples)); };
     vec4 energy = 1.0F / (2.0F * loss_a_sample);
     for (Line& diffuser : diffusers) {
-        diffuser.gains = kept_after(diffuser.length());
+        diffuser.gains.last = kept_after(diffuser.length());
         constexpr float square = diffusion * diffusion;
-        const vec4 kept = diffuser.gains * diffuser.gains;
+        const vec4 kept = diffuser.gains.last * diffuser.gains.last;
         energy *= square + (1 - square) * (1 - square) * kept / (1.0F - square * kept);
     }
     constexpr float hadamard_scale = 0.25F;
     for (int index = 0; index < line_count; ++index) {
         Line& line = lines[index];
-        line.gains = hadamard_scale * line.sign * kept_after(line.length());
+        line.gains.last = hadamard_scale * line.sign * kept_after(line.length());
         const vec4 size = hadamard_scale * glm::sqrt(static_cast<float>(line.length()) / inlets_a_line / energy);
         for (Inlet& inlet : inlets[index]) {
-            inlet.gains = inlet.sign * size * kept_after(inlet.offset);
+            inlet.gains.last = inlet.sign * size * kept_after(inlet.offset);
         }
     }
 }
@@ -111,9 +111,10 @@ void Reverberator::tune() {
 void Reverberator::diffuse(int band, int frames, Lane& input) {
     for (Line& diffuser : diffusers) {
         for_each_run(diffuser.rings[band], diffuser.cursor, frames,
-                     [&, kept = diffuser.gains[band]](float* ring, int first, int count) {
+                     [&, kept = Ramp(diffuser.gains.first[band], diffuser.gains.last[band], frames)](
+                         float* ring, int first, int count) {
                          for (int index = 0; index < count; ++index) {
-                             const float delayed = ring[index] * kept;
+                             const float delayed = ring[index] * kept.at(first + index);
                              // The offset keeps a dying tail out of the slow subnormal numbers.
                              ring[index] = input[first + index] - diffusion * delayed + 1e-18F;
                              input[first + index] = delayed + diffusion * ring[index];
@@ -134,9 +135,10 @@ void Reverberator::circulate(int band, int frames, const Lane& input, Lanes& sig
                      [&](const float* ring, int first, int count) { std::copy_n(ring, count, &output[first]); });
         for (const Inlet& inlet : inlets[index]) {
             for_each_run(earlier, history.cursor + history.length() - inlet.offset, frames,
-                         [&, gain = inlet.gains[band]](const float* ring, int first, int count) {
+                         [&, gain = Ramp(inlet.gains.first[band], inlet.gains.last[band], frames)](
+                             const float* ring, int first, int count) {
                              for (int frame = 0; frame < count; ++frame) {
-                                 output[first + frame] += gain * ring[frame];
+                                 output[first + frame] += gain.at(first + frame) * ring[frame];
                              }
                          });
         }
@@ -155,23 +157,28 @@ void Reverberator::circulate(int band, int frames, const Lane& input, Lanes& sig
         // Under a symmetric matrix each path would have a reversed twin of equal sign, and their echoes would stand
         // out.
         const Lane& fed = outputs[(index * 5 + 3) % line_count];
-        for_each_run(line.rings[band], line.cursor, frames,
-                     [&, gain = line.gains[band]](float* ring, int first, int count) {
-                         for (int frame = 0; frame < count; ++frame) {
-                             ring[frame] = gain * fed[first + frame];
-                         }
-                     });
+        for_each_run(
+            line.rings[band], line.cursor, frames,
+            [&, gain = Ramp(line.gains.first[band], line.gains.last[band], frames)](float* ring, int first, int count) {
+                for (int frame = 0; frame < count; ++frame) {
+                    ring[frame] = gain.at(first + frame) * fed[first + frame];
+                }
+            });
     }
 }
 
 void Reverberator::add(const Block& block, Lanes& bands, bool has_input, Lanes& channels) {
     constexpr double times_until_silent = 1.7;  // 100 dB
+    if (has_input && ringing_seconds <= 0) {    // It wakes, and has nothing to glide from
+        tune();
+        end_block(0);
+    }
     ringing_seconds = has_input ? times_until_silent * largest_of(times) : ringing_seconds - block.seconds();
     if (ringing_seconds <= 0) {
         return;
     }
     const float share = block.approach(following_seconds);
-    times += (target_times - times) * share;
+    times *= glm::pow(target_times / times, vec4(share));
     if (largest_of(glm::abs(times - tuned_times) / times) > 0.002F) {
         tune();
     }
@@ -193,9 +200,19 @@ void Reverberator::add(const Block& block, Lanes& bands, bool has_input, Lanes& 
             }
         }
     }
+    end_block(block.frames);
+}
+
+void Reverberator::end_block(int frames) {
+    for (auto& of_line : inlets) {
+        for (Inlet& inlet : of_line) {
+            inlet.gains.first = inlet.gains.last;
+        }
+    }
     for (const std::span<Line> group : {std::span<Line>(diffusers), std::span(&history, 1), std::span<Line>(lines)}) {
         for (Line& line : group) {
-            line.cursor = (line.cursor + block.frames) % line.length();
+            line.cursor = (line.cursor + frames) % line.length();
+            line.gains.first = line.gains.last;
         }
     }
 }

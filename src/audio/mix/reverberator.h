@@ -28,12 +28,18 @@ private:
     static constexpr int inlets_a_line = 2;
     static constexpr int diffuser_count = 3;
 
+    /// For each band, at the start of a block and at its end.
+    struct Gains {
+        vec4 first{0};
+        vec4 last{0};
+    };
+
     /// Samples in a ring, for each band.
     struct Line {
         std::array<std::vector<float>, band_count> rings;
         int cursor = 0;
         float sign = 1;
-        vec4 gains{0};  ///< For one lap
+        Gains gains;  ///< For one lap
 
         [[nodiscard]] int length() const { return static_cast<int>(rings[0].size()); }
     };
@@ -42,10 +48,11 @@ private:
     struct Inlet {
         int offset = 0;
         float sign = 1;
-        vec4 gains{0};
+        Gains gains;
     };
 
     void tune();
+    void end_block(int frames);
     void diffuse(int band, int frames, Lane& input);
     void circulate(int band, int frames, const Lane& input, Lanes& signals);
 

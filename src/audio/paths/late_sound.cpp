@@ -32,15 +32,17 @@ void LateSound::average_in(const std::array<vec4, SUM_COUNT>& latest) {
     constexpr float allowed_variance = 0.003F;  // Of the average, beside its square: a quarter of a decibel
     constexpr float least_share = 0.05F;
     constexpr float usual_share = 0.4F;
-    constexpr float hurried_share = 0.85F;
+
     constexpr float real_change = 3;  // Standard deviations
+    constexpr float next_to_nothing = 0.1F;
     const float before = sums[SUM_DIRECTION].w;
     const float change = latest[SUM_DIRECTION].w - before;
     const float variance = std::max({sums[SUM_ONSET].z, latest[SUM_ONSET].z, std::numeric_limits<float>::min()});
     const float steady_share = std::clamp(2 * allowed_variance * before * before / variance, least_share, usual_share);
-    missed_paths = latest[SUM_DIRECTION].w > 0 ? 0 : missed_paths + before * before / variance;
+    missed_paths = latest[SUM_DIRECTION].w > next_to_nothing * before ? 0 : missed_paths + before * before / variance;
     const bool has_changed = std::max(change * change / variance, missed_paths) > real_change * real_change;
-    const float share = std::max(has_changed ? hurried_share : steady_share, 1.0F / static_cast<float>(++tracings));
+    missed_paths = has_changed ? 0 : missed_paths;
+    const float share = std::max(has_changed ? 1 : steady_share, 1.0F / static_cast<float>(++tracings));
     for (uint column = 0; column < SUM_COUNT; ++column) {
         sums[column] = glm::mix(sums[column], latest[column], share);
     }
@@ -54,7 +56,7 @@ void LateSound::learn(std::span<const vec4> rows, uint bounces, const Air& air) 
     average_in(latest);
 
     // Few paths may see the source, so what is known of its space leans on what is known of the listener's.
-    constexpr float leaning = 0.002F;
+    const vec4 leaning = glm::min(0.2F * sums[SUM_SEEN_LEGS] / (sums[SUM_ALL_LEGS] + tiny), 0.002F);
     std::array<vec4, 3> seen_legs{};
     for (uint column = 0; column < 3; ++column) {
         seen_legs[column] = sums[SUM_SEEN_LEGS + column] + leaning * sums[SUM_ALL_LEGS + column];

@@ -23,7 +23,7 @@ private:
 
     std::array<vec4, SUM_COUNT> sums{};
     int tracings = 0;
-    float missed_paths = 0;  ///< That were to be expected in the tracings since the last one that brought any energy
+    float missed_paths = 0;  ///< That were to be expected in the tracings since the last one that brought much
 };
 
 }  // namespace dapple::audio

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <ranges>
-#include <unordered_map>
 
 namespace dapple::audio {
 namespace {
@@ -113,17 +112,30 @@ std::uint32_t MirrorFinder::note(const MirrorPlane& plane, float paths, const dv
 
 void MirrorFinder::learn(std::span<const vec4> facets, const dvec3& listener) {
     struct Cluster {
+        std::uint64_t key = 0;
         vec4 facet{0};
         int paths = 0;
         std::uint32_t name = 0;
     };
-    std::unordered_map<std::uint64_t, std::size_t> places(facets.size());
+    // A hash table with open addressing: a standard one would spend its time allocating.
+    constexpr unsigned table_bits = 12;
+    static_assert(1U << table_bits >= 2 * MIRROR_PATHS * MIRROR_ORDERS);
+    std::array<std::uint16_t, 1U << table_bits> table{};  // Counts clusters from 1
     std::vector<Cluster> clusters;
-    std::vector<std::size_t> cluster_of;
-    for (const vec4& facet : facets) {
-        const auto [place, is_new] = places.try_emplace(key_of(facet), clusters.size());
-        ++(is_new ? clusters.emplace_back(facet) : clusters[place->second]).paths;
-        cluster_of.push_back(place->second);
+    clusters.reserve(facets.size());
+    std::vector<std::uint16_t> cluster_of(facets.size());
+    for (std::size_t index = 0; index < facets.size(); ++index) {
+        const std::uint64_t key = key_of(facets[index]);
+        std::size_t slot = key * 0x9E3779B97F4A7C15U >> (64 - table_bits);
+        while (table[slot] != 0 && clusters[table[slot] - 1].key != key) {
+            slot = (slot + 1) % table.size();
+        }
+        if (table[slot] == 0) {
+            clusters.push_back({key, facets[index]});
+            table[slot] = static_cast<std::uint16_t>(clusters.size());
+        }
+        cluster_of[index] = table[slot] - 1;
+        ++clusters[cluster_of[index]].paths;
     }
     for (Known& known : planes) {
         known.weight *= remembered_share;

@@ -11,8 +11,14 @@ void main() {
     if (source >= pass.paths.sources) {
         return;
     }
-    const uint path = path_in_window(pass.paths, source, index % pass.paths.window);
-    const PathVertex vertex = pass.vertices.at[row % pass.paths.bounces * pass.paths.paths + path];
-    const vec4 sphere = pass.sources.at[source];
-    pass.rays.at[index] = faces(vertex, sphere.xyz) ? ray_between(vertex.position, sphere.xyz, sphere.w) : NO_RAY;
+    const uint bounce = row % pass.paths.bounces;
+    const uint slot = index % pass.paths.window;
+    Ray ray = NO_RAY;
+    if (connection_weight(bounce, slot) > 0.0) {
+        const PathVertex vertex =
+            pass.vertices.at[bounce * pass.paths.paths + path_in_window(pass.paths, source, slot)];
+        const vec4 sphere = pass.sources.at[source];
+        ray = faces(vertex, sphere.xyz) ? ray_between(vertex.position, sphere.xyz, sphere.w) : NO_RAY;
+    }
+    pass.rays.at[index] = ray;
 }

@@ -34,7 +34,7 @@ void main() {
         touch.entered = enters ? material : ABSENT;
         const vec3 weights = weights_at(triangle, ray.origin + ray.direction * hit.distance, ray.direction);
         ray.origin = position_at(triangle.corners, weights) - normal * triangle.rounding;
-        ray.reach = max(ray.reach - hit.distance, 0.0);
+        ray.reach = index < pass.piercing ? max(ray.reach - hit.distance, 0.0) : 0.0;
     }
     pass.rays.at[index] = ray;
     pass.touches.at[index] = touch;

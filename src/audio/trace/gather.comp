@@ -27,12 +27,17 @@ void add_path(uint source, uint slot) {
     float was_seen = 0.0;
     float onset_weight = 1.0;
     float middle_energy = 0.0;
+    vec3 direction = vec3(0.0);
     for (uint bounce = 0u; bounce < pass.paths.bounces; ++bounce) {
         const PathVertex vertex = pass.vertices.at[bounce * pass.paths.paths + path];
+        if (bounce % STRETCH == 0u) {
+            direction = first_direction(pass.paths, path, bounce / STRETCH);
+        }
         // The first legs depend on where the listener stands more than on the room.
         const float is_late = 2u * bounce >= pass.paths.bounces ? 1.0 : 0.0;
-        const vec4 after = vertex.leaving * is_late;
-        const vec4 legs[3] = vec4[](before * is_late, after, after * (vertex.travelled - travelled));
+        const float has_leg = bounce % STRETCH != 0u ? is_late : 0.0;  // A stretch starts with another generation
+        const vec4 after = vertex.leaving * has_leg;
+        const vec4 legs[3] = vec4[](before * has_leg, after, after * (vertex.travelled - travelled));
         [[unroll]] for (uint column = 0u; column < 3u; ++column) {
             sums[SUM_ALL_LEGS + column] += legs[column];
             sums[SUM_SEEN_LEGS + column] += legs[column] * was_seen;
@@ -41,7 +46,7 @@ void add_path(uint source, uint slot) {
         travelled = vertex.travelled;
 
         const bool is_blocked = pass.blocked.at[connection_index(pass.paths, source, bounce, slot)] != 0u;
-        was_seen = faces(vertex, center) && !is_blocked ? 1.0 : 0.0;
+        was_seen = faces(vertex, center) && !is_blocked ? connection_weight(bounce, slot) : 0.0;
         const float span = max(distance(center, vertex.position), 1e-6);
         const float cosine = dot(center - vertex.position, vertex.normal) / span;
         const vec4 energy = vertex.reflected * exp(-pass.air * (travelled + span)) *
@@ -51,9 +56,10 @@ void add_path(uint source, uint slot) {
         sums[SUM_LAST_HALF] += energy * is_late;
         sums[SUM_ONSET].xy += vec2(travelled + span, 1.0) * (onset_weight * (late.y + late.z));
         middle_energy += late.y + late.z;
+        sums[SUM_DIRECTION] += vec4(direction, 1.0) * (late.y + late.z);
         onset_weight *= ONSET_FADING;
     }
-    sums[SUM_DIRECTION] += vec4(first_direction(pass.paths, path), 1.0) * middle_energy;
+
     sums[SUM_ONSET].z += middle_energy * middle_energy * path_weight();
 }
 

@@ -39,6 +39,7 @@ struct SoundCross {
     IN(Hit) hits;
     OUT(Touch) touches;
     uint count;
+    uint piercing;  // How many of them go on
 };
 
 // Where a path from the listener meets a surface.
@@ -56,19 +57,30 @@ BUFFER_OF(PathVertex, 16);
 const uint MIRROR_ORDERS = 2u;
 const uint MIRROR_PATHS = 1024u;
 
+// A bounce must wait for the one before it, and on a GPU that wait is most of the cost. So a tracing takes each path
+// one stretch further, and has as many generations of paths under way as they have stretches.
+const uint STRETCH = 4u;
+
+// After the first stretch the sound is spread so evenly that one vertex in this many is joined to the sources.
+const uint LATE_THINNING = 4u;
+
 // Each source is joined to a window of the paths, and the windows go round.
 struct PathLayout {
     vec3 listener;
-    uint seed;
+    uint generation;
     uint paths;
     uint bounces;
     uint window;
     uint sources;
 };
 
+// The paths' rays lie in the queue from `first_ray` on, stretch after stretch.
 struct SoundStart {
     OUT(Ray) rays;
+    IN(Ray) earlier_rays;  // As the last tracing left them, or null
     PathLayout paths;
+    uint first_ray;
+    uint earlier_first_ray;
 };
 
 struct SoundBounce {
@@ -76,9 +88,11 @@ struct SoundBounce {
     OUT(Ray) rays;
     IN(Hit) hits;
     OUT(PathVertex) vertices;  // Bounce after bounce
-    OUT(vec4) facets;          // A normal, and the listener's height above the plane. Path after path
+    IN(PathVertex) earlier_vertices;
+    OUT(vec4) facets;  // A normal, and the listener's height above the plane. Path after path
     PathLayout paths;
-    uint bounce;
+    uint first_ray;
+    uint step;  // Within the stretch
     uint mirrored_bounces;
 };
 

@@ -11,8 +11,13 @@ vec3 sphere_direction(vec2 u) {
     return direction_at_height(1.0 - 2.0 * u.x, u.y);
 }
 
-vec3 first_direction(PathLayout paths, uint path) {
-    return sphere_direction(stratified_noise(path, paths.seed).xy);
+vec3 first_direction(PathLayout paths, uint path, uint stretch) {
+    return sphere_direction(stratified_noise(path, scramble(paths.generation - stretch)).xy);
+}
+
+// How many vertices this one stands for when it is joined to a source, or 0 if it is not joined.
+float connection_weight(uint bounce, uint slot) {
+    return bounce < STRETCH ? 1.0 : ((slot / GROUP_SIZE + bounce) % LATE_THINNING == 0u ? float(LATE_THINNING) : 0.0);
 }
 
 uint path_in_window(PathLayout paths, uint source, uint slot) {

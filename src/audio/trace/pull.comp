@@ -86,9 +86,14 @@ Line seed_from_paths(uint source, vec3 center, uint lane) {
     float shortest = UNLIMITED_REACH;
     for (uint slot = lane; slot < min(pass.paths.window, MOST_SEED_SLOTS * GROUP_SIZE); slot += GROUP_SIZE) {
         Line line = straight_line(center);
+        vec3 last_normal = vec3(0.0);
         for (uint bounce = 0u; bounce < min(MOST_BENDS, pass.paths.bounces); ++bounce) {
             const PathVertex vertex =
                 pass.vertices.at[bounce * pass.paths.paths + path_in_window(pass.paths, source, slot)];
+            if (dot(vertex.position - point_of(line, line.bends), last_normal) < -SEED_LIFT) {
+                break;  // It went through a surface
+            }
+            last_normal = vertex.normal;
             move_point(line, ++line.bends, vertex.position + SEED_LIFT * vertex.normal);
             const float total = vertex.travelled + distance(vertex.position, center);
             if (total < shortest && faces(vertex, center) &&
@@ -220,7 +225,7 @@ void main() {
         return;
     }
     if (is_hidden && lane > 0u) {
-        const uint key = scramble(thread_index(), pass.paths.seed + pass.round);
+        const uint key = scramble(thread_index(), scramble(pass.paths.generation, pass.round));
         const vec3 u = white_noise(key);
         const vec3 v = white_noise(key + 1u);
         const vec3 w = white_noise(key + 2u);

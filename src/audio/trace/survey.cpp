@@ -1,12 +1,14 @@
 #include "audio/trace/survey.h"
 
+#include <algorithm>
+
 #include "audio_shaders.h"
 
 namespace dapple::audio {
 namespace {
 
-constexpr int most_crossings = 6;  // Three solid walls, after which nothing is left to hear
-constexpr uint pulls = 6;
+constexpr uint most_crossings = 6;  // Three solid walls, after which nothing is left to hear
+constexpr uint pulls = 4;
 constexpr uint most_gathering_groups = 16;
 
 class SoundSurvey {
@@ -20,12 +22,20 @@ public:
           question(asked) {}
 
     std::shared_ptr<const SoundAnswer> run() {
-        if (question.piercing.size() + question.touching.size() > 0) {
-            feel();
+        if (paths.sources > 0) {
+            take_up_earlier_paths();
         }
-        if (!question.sources.empty()) {
+        std::vector<Ray> feelers = question.piercing.rays;
+        feelers.append_range(question.touching.rays);
+        if (!feelers.empty()) {
+            touches = graph.transient<Touch>(feelers.size());
+            trace_stretch(feelers);
+            answer->piercing_count = question.piercing.size();
+            send(touches, &SoundAnswer::touches);
+        }
+        if (paths.sources > 0) {
+            send(facets, &SoundAnswer::facets);
             sources = graph.upload(question.sources);
-            follow_paths();
             gather();
         }
         if (!question.routes.empty()) {
@@ -46,40 +56,56 @@ private:
         });
     }
 
-    void feel() {
-        std::vector<Ray> all = question.piercing.rays;
-        all.append_range(question.touching.rays);
-        RayQueue queue{graph.upload(all)};
-        touches = graph.transient<Touch>(all.size());
-        for (int crossing = 0; crossing < most_crossings && queue.rays.count > 0; ++crossing) {
-            const Buffer<Hit> hits = tracer.closest(graph, "sound.feel", queue);
-            graph.compute("sound.cross", {shaders::trace_cross, crossing == 0 ? FIRST_CROSSING : 0},
-                          Threads{queue.rays.count},
-                          SoundCross{tables(), write(queue.rays), read(hits), write(touches),
-                                     static_cast<uint>(queue.rays.count)});
-            queue.rays.count = question.piercing.size();
+    /// The host's rays share the paths' queue, since a small queue takes a GPU nearly as long as a large one.
+    void trace_stretch(const std::vector<Ray>& feelers) {
+        const PathsUnderWay earlier = answer->under_way;
+        const auto first_ray = static_cast<uint>(feelers.size());
+        const uint path_rays = paths.sources > 0 ? paths.paths * divide_up(paths.bounces, STRETCH) : 0;
+        const uint steps = paths.sources > 0 ? std::min(paths.bounces, STRETCH) : 0;
+        const uint crossings = question.piercing.size() > 0 ? most_crossings : 1;
+        RayQueue queue{graph.transient<Ray>(first_ray + path_rays)};
+        graph.update(queue.rays, std::span(feelers));
+        if (steps > 0) {
+            ++paths.generation;
+            facets = graph.transient<vec4>(std::min(paths.paths, MIRROR_PATHS) * MIRROR_ORDERS);
+            vertices = graph.transient<PathVertex>(std::size_t{paths.paths} * paths.bounces);
+            graph.compute("sound.start", shaders::trace_start, Threads{path_rays},
+                          SoundStart{write(queue.rays), read(earlier.rays), paths, first_ray, earlier.first_ray});
+            answer->under_way = {question.origin, paths, first_ray, queue.rays, vertices};
         }
-        answer->piercing_count = question.piercing.size();
-        send(touches, &SoundAnswer::touches);
+        for (uint step = 0; step < std::max(steps, feelers.empty() ? 0 : crossings); ++step) {
+            const uint feeling = step == 0 ? first_ray : std::min<uint>(first_ray, question.piercing.size());
+            queue.rays.count = step < steps ? queue.rays.count : feeling;
+            const Buffer<Hit> hits = tracer.closest(graph, "sound.paths", queue);
+            if (feeling > 0) {
+                graph.compute("sound.cross", {shaders::trace_cross, step == 0 ? FIRST_CROSSING : 0}, Threads{feeling},
+                              SoundCross{tables(), write(queue.rays), read(hits), write(touches), feeling,
+                                         static_cast<uint>(question.piercing.size())});
+            }
+            if (step < steps) {
+                graph.compute(
+                    "sound.bounce", shaders::trace_bounce, Threads{path_rays},
+                    SoundBounce{tables(), write(queue.rays), read(hits), write(vertices), read(earlier.vertices),
+                                write(facets), paths, first_ray, step, question.mirrors ? MIRROR_ORDERS : 0});
+            }
+        }
     }
 
-    void follow_paths() {
-        const PathLayout& paths = question.paths;
-        const RayQueue queue{graph.transient<Ray>(paths.paths)};
-        const Buffer<vec4> facets = graph.transient<vec4>(std::min(paths.paths, MIRROR_PATHS) * MIRROR_ORDERS);
-        vertices = graph.transient<PathVertex>(std::size_t{paths.paths} * paths.bounces);
-        graph.compute("sound.start", shaders::trace_start, Threads{paths.paths}, SoundStart{write(queue.rays), paths});
-        for (uint bounce = 0; bounce < paths.bounces; ++bounce) {
-            const Buffer<Hit> hits = tracer.closest(graph, "sound.paths", queue);
-            graph.compute("sound.bounce", shaders::trace_bounce, Threads{paths.paths},
-                          SoundBounce{tables(), write(queue.rays), read(hits), write(vertices), write(facets), paths,
-                                      bounce, question.mirrors ? MIRROR_ORDERS : 0});
+    void take_up_earlier_paths() {
+        const PathsUnderWay& earlier = question.earlier;
+        if (earlier.origin == question.origin && earlier.paths.paths == paths.paths &&
+            earlier.paths.bounces == paths.bounces) {
+            answer->under_way = earlier;
+            paths.generation = earlier.paths.generation;
+            return;
         }
-        send(facets, &SoundAnswer::facets);
+        paths.generation = question.seed;
+        for (uint bounce = STRETCH; bounce < paths.bounces; bounce += STRETCH) {
+            trace_stretch({});
+        }
     }
 
     void gather() {
-        const PathLayout& paths = question.paths;
         const RayQueue queue{graph.transient<Ray>(std::size_t{paths.sources} * paths.bounces * paths.window)};
         graph.compute("sound.connect", shaders::trace_connect, Threads{queue.rays.count},
                       SoundConnect{read(vertices), read(sources), write(queue.rays), paths});
@@ -104,7 +130,7 @@ private:
             graph.compute("sound.pull", {shaders::trace_pull, round == 0 ? FIRST_PULL : (is_last ? LAST_PULL : 0)},
                           Threads{threads},
                           SoundPull{read(routes), read(blocked), write(tried), write(queue.rays), read(sources),
-                                    read(touches), read(vertices), read(blocked_connections), question.paths, round});
+                                    read(touches), read(vertices), read(blocked_connections), paths, round});
             blocked = tracer.occluded(graph, "sound.routes", queue);
             routes = tried;
         }
@@ -119,6 +145,8 @@ private:
     const SoundQuestion& question;
     std::shared_ptr<SoundAnswer> answer = std::make_shared<SoundAnswer>();
 
+    PathLayout paths = question.paths;
+    Buffer<vec4> facets;
     Buffer<vec4> sources;
     Buffer<Touch> touches;
     Buffer<PathVertex> vertices;

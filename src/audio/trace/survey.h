@@ -29,12 +29,23 @@ inline bool has_met(const Touch& touch) {
     return touch.distance < UNLIMITED_REACH;
 }
 
+/// Paths as a tracing left them on the device, for the next to take further.
+struct PathsUnderWay {
+    dvec3 origin{0};
+    PathLayout paths{};
+    uint first_ray = 0;
+    Buffer<Ray> rays;
+    Buffer<PathVertex> vertices;
+};
+
 struct SoundQuestion {
     explicit SoundQuestion(const dvec3& device_origin)
         : origin(device_origin), piercing(device_origin), touching(device_origin) {}
 
     dvec3 origin;  ///< That the floats here and in the answer are relative to
     PathLayout paths{};
+    PathsUnderWay earlier;  ///< Without any that suit, all stretches are traced in turn
+    uint seed = 0;
     vec4 air{0};
     bool mirrors = true;  ///< Whether early reflections are taken out of the late sound
     std::vector<vec4> sources;
@@ -47,6 +58,7 @@ struct SoundAnswer {
     [[nodiscard]] std::span<const Touch> pierced() const { return std::span(touches).first(piercing_count); }
     [[nodiscard]] std::span<const Touch> touched() const { return std::span(touches).subspan(piercing_count); }
 
+    PathsUnderWay under_way;
     int awaited = 0;  ///< Lists that the device has yet to fill
     std::size_t piercing_count = 0;
     std::vector<Touch> touches;
