@@ -126,6 +126,17 @@ TEST_F(Viewing, AClickOnTheGroundSelectsTheLevelTemplateThere) {
     EXPECT_EQ(session->selection.node, none);
 }
 
+TEST_F(Viewing, AStrikeBreaksWhatCanBreakWithACrackAndStartsTime) {
+    start(room + "[destruction]\nbreakables = [{ object = 'cube', pieces = 4 }]");
+    session->playback.playing = false;
+    session->strike({3, 0, 3});
+    EXPECT_TRUE(last_message().starts_with("Nothing there can break"));
+    EXPECT_TRUE(!session->playback.playing && session->started_sounds.empty());
+    session->strike({0, 0.5, 0.5});
+    EXPECT_TRUE(session->playback.playing);
+    EXPECT_EQ(session->started_sounds.size(), 1U);
+}
+
 TEST_F(Viewing, TimeRunsWithoutAnAnimationOnceThereIsWeather) {
     start(room);
     EXPECT_FALSE(session->has_time());

@@ -139,6 +139,7 @@ void help_window(bool& is_open) {
                  {"Wheel", "Move closer; when flying, change the speed"},
                  {"W A S D, Q E", "Fly, sink and rise; faster with Shift"},
                  {"Click, double click", "Select, and orbit this point"},
+                 {"Ctrl click", "Strike, and break what can break"},
                  {"F", "Frame the selection, or the whole scene"},
                  {"G, R", "Handles that move, or that turn"},
                  {"C, O", "Next camera of the scene; orbit or fly"},

@@ -65,7 +65,9 @@ void Viewport::click(const Projector& projector, dvec2 mouse) {
         }
     }
     const std::optional<SurfaceHit> hit = session->pick(share_of_window(mouse));
-    if (hit && was_double_click) {
+    if (hit && ImGui::GetIO().KeyCtrl) {
+        session->strike(hit->point);
+    } else if (hit && was_double_click) {
         session->steer_about_pivot().face(to_glm(hit->point));
     } else if (hit) {
         session->select(*hit);

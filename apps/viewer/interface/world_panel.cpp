@@ -37,7 +37,7 @@ void weather_rows(Session& session, const Settings& initial) {
     constexpr ImGuiSliderFlags wide = ImGuiSliderFlags_Logarithmic;
     for (const WeatherRow& row : std::initializer_list<WeatherRow>{
              {"Time of day", "weather.hour", static_cast<float>(clock.hour), 24,
-              weather.time_of_day ? "%.2f h" : "as the sun is set"},
+              weather.time_of_day ? "%.2f h" : "not set"},
              {"Clouds", "weather.clouds", weather.clouds.coverage, 1, "%.2f"},
              {"Haze", "weather.haze", weather.atmosphere.haze, 50, "%.1f", wide},
              {"Fog", "weather.fog", weather.fog.density, 1, "%.4f a metre", wide},
@@ -147,6 +147,9 @@ void world_panel(Session& session, Index& chosen_rule) {
     if (section("Water and effects", true)) {
         setting_rows(session, initial,
                      {{"Waves", "water.waves"}, {"Particles", "particles.share"}, {"Ruin", "ruin.spread"}});
+        if (session.scene().effects && !session.scene().effects->destruction.breakables.empty()) {
+            wrapped_text("Ctrl+click strikes what can break.");
+        }
     }
     const std::shared_ptr<const Landscape> landscape = session.scene().landscape;
     if (landscape && !landscape->rules.empty() && section("Placement rules", true)) {

@@ -146,6 +146,24 @@ std::optional<SurfaceHit> Session::pick(Float2 place) {
     return has_picture ? renderer.pick(place) : std::nullopt;
 }
 
+void Session::strike(const Double3& point) {
+    constexpr float speed = 6;
+    const vec3 away = normalize(to_glm(point) - navigator.position());
+    if (!renderer.strike({.time = playback.time, .point = point, .velocity = to_array(away * speed)})) {
+        messages.say(Tone::note, "Nothing there can break: a scene file lists what can under [destruction]");
+        return;
+    }
+    playback.playing = true;
+    playback.duration = playback.duration > 0 ? std::max(playback.duration, duration(scene())) : 0;
+    constexpr float decibels = 10;
+    started_sounds.push_back({.name = "break",
+                              .clip = Synthesis{Timbre::crack},
+                              .position = point,
+                              .volume = decibels,
+                              .radius = 0.5F,
+                              .loops = false});
+}
+
 void Session::frame_selection(Size size) {
     WorldBounds box;
     if (selection.node != none) {

@@ -80,6 +80,9 @@ public:
     /// `place` runs from 0, 0 at the top left to 1, 1.
     std::optional<SurfaceHit> pick(Float2 place);
 
+    /// Breaks what is breakable there, away from the camera, and lets time run. It is not an edit, and is not saved.
+    void strike(const Double3& point);
+
     /// Those that hold a light.
     [[nodiscard]] std::span<const Index> lamp_nodes() const { return lamps; }
 
