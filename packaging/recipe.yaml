@@ -41,8 +41,8 @@ requirements:
     - font-ttf-ibm-plex-sans
     - glm
     - gtest
-    - imgui 1.92.3
-    - implot 0.17
+    - imgui 1.92.3.*
+    - implot 0.17.*
     - libjpeg-turbo
     - libpng
     - libsndfile
@@ -50,7 +50,7 @@ requirements:
     - libvulkan-loader
     - libwebp
     - meshoptimizer
-    - nanobind
+    - nanobind 2.*
     - nlohmann_json
     - openexr
     - openimagedenoise 2.*
@@ -71,7 +71,6 @@ requirements:
     - numpy >=1.23
     - openimagedenoise 2.*
     - python
-    - shaderc
     - tqdm
 
 tests:

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from scenes import FRONT, SMALL, centre, lambert, project, square, traced, wall
+from scenes import FRONT, SMALL, centre, lambert, opened, project, square, traced, wall
 
 import dapple
 
@@ -53,6 +53,14 @@ def test_known_points_project_to_within_a_twentieth_of_a_pixel(lens):
         error = np.hypot(np.average(columns, weights=weights) - u, np.average(rows, weights=weights) - v)
         print(f"{lens}: off by {error:.4f} pixels")
         assert error < 0.05
+
+
+def test_data_is_there_when_the_frame_itself_traces_nothing():
+    scene = wall()
+    renderer = opened(scene, ray_tracing__force="off")
+    for lift in (0, 1, 2):
+        scene.set_transform("wall", dapple.translation(0, 0, lift))
+        assert centre(renderer.render(FRONT, SMALL, outputs="depth", settle=1).depth) == pytest.approx(4 - lift)
 
 
 def test_a_lens_that_folds_back_is_refused():
