@@ -159,6 +159,7 @@ void render_views(Shot& shot, const RenderCommand& command, std::vector<ViewRequ
         shot.renderer().make_movable(view.transforms | std::views::keys | std::ranges::to<std::vector>());
     }
     std::vector<ViewRequest> chosen;
+    chosen.reserve(numbers.size());
     for (const std::int64_t number : numbers) {
         chosen.push_back(std::move(views[number]));
     }

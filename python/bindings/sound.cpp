@@ -35,6 +35,7 @@ void bind_sound(nb::module_& module) {
         ImpulseResponse response =
             without_gil([&] { return impulse_response(renderer, frame, {.position = source}, settings, sample_rate); });
         std::vector<std::pair<float, float>> bands;
+        bands.reserve(sound_bands.size());
         for (std::size_t band = 0; band < sound_bands.size(); ++band) {
             bands.emplace_back(sound_bands[band], response.band_times[band]);
         }

@@ -71,6 +71,7 @@ void Vulkan::open_device() {
         families.push_back(*physical.second_family);
     }
     std::vector<VkDeviceQueueCreateInfo> queues;
+    queues.reserve(families.size());
     for (const std::uint32_t family : families) {
         queues.push_back({.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                           .queueFamilyIndex = family,

@@ -60,6 +60,7 @@ RadianceImage decode_exr(Bytes bytes) {
 std::vector<ExrChannel> exr_channels(const RadianceImage& image) {
     const bool opaque = std::ranges::all_of(image.pixels, [](const Float4& pixel) { return pixel[3] == 1; });
     std::vector<ExrChannel> channels;
+    channels.reserve(channel_names.size());
     for (std::size_t channel = 0; channel < (opaque ? 3U : 4U); ++channel) {
         channels.push_back({channel_names[channel], &image.pixels.front()[channel], sizeof(Float4)});
     }

@@ -9,6 +9,7 @@ namespace dapple {
 Picture catch_shadows(FrameGraph& graph, const DeviceScene& world, const Frame& frame, const Settings& settings,
                       const NodeLabels& labels, const Picture& picture) {
     std::vector<uint> flags;
+    flags.reserve(world.geometry.instance_buffer.count);
     for (const Placement& placement : world.geometry.placements) {
         flags.push_back(labels.nodes[placement.node].catches_shadows ? 1 : 0);
     }
