@@ -1,6 +1,7 @@
 #include "audio/paths/mirrors.h"
 
 #include <algorithm>
+#include <cmath>
 #include <ranges>
 
 namespace dapple::audio {
@@ -20,8 +21,7 @@ std::uint64_t key_of(const vec4& facet) {
     const vec4 steps = facet * vec4(vec3(64), 1 / plane_tolerance);
     std::uint64_t key = 0;
     for (int axis = 0; axis < 4; ++axis) {
-        key = key * 257 +
-              static_cast<std::uint64_t>(static_cast<std::int64_t>(std::clamp(steps[axis], -1e9F, 1e9F) + 1e10 + 0.5));
+        key = key * 257 + static_cast<std::uint64_t>(std::llround(std::clamp(steps[axis], -1e9F, 1e9F)));
     }
     return key;
 }
