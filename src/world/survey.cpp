@@ -25,6 +25,7 @@ land::Ground ground_at(const Scene& scene, double time) {
     }
     land::validate(scene, *scene.landscape);
     std::vector<land::Stamp> stamps;
+    stamps.reserve(scene.landscape->sites.size());
     for (const TemplateSite& site : scene.landscape->sites) {
         stamps.push_back(land::stamp_at(site, world_from_node_at(scene, site.node, time)));
     }
@@ -72,6 +73,7 @@ std::vector<PlacedThing> LandscapeSurvey::things_near(const MapPoint& place, dou
     std::erase_if(things, [&](const land::Thing& thing) { return distance_of(thing) > radius; });
     std::ranges::stable_sort(things, {}, distance_of);
     std::vector<PlacedThing> result;
+    result.reserve(things.size());
     for (const land::Thing& thing : things) {
         const Bounds& bounds = state->variants[thing.species][thing.variant];
         result.push_back({thing.id, thing.species, landscape.species[thing.species].meshes[thing.variant],

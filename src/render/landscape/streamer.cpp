@@ -70,6 +70,7 @@ void Streamer::forget(const land::MapBounds& region, bool tiles_too) {
 bool Streamer::follow_landscape(const Request& request) {
     const Landscape& landscape = *scene->landscape;
     std::vector<land::Stamp> stamps;
+    stamps.reserve(landscape.sites.size());
     for (const TemplateSite& site : landscape.sites) {
         stamps.push_back(land::stamp_at(site, request.pose.world_from_node[site.node]));
     }

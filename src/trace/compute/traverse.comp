@@ -18,11 +18,6 @@ const float FAR_MARGIN = 1.0 + 4.0 * BOX_ROUNDING;
 // The stack is plain local memory. In shared memory it would crowd the nodes out of the cache, and measures slower.
 uint stack[STACK_SIZE];
 uint stack_top;
-
-// Among plants a ray's stack is deep, and most of it lies beyond the first hit. Keeping the distances skips that
-// unread.
-const bool SKIPS_FARTHER = MAY_MEET(WORLD_CROWD) && QUESTION != FIND_ANY;
-uvec2 stack_with_entries[SKIPS_FARTHER ? STACK_SIZE : 1u];
 uint link;  // What the ray visits next
 
 // The ray, in the space of the tree that it is in. It meets the plane at `p` after p * per_unit + at_zero.
@@ -34,27 +29,14 @@ uint first_instance;
 Met met;
 uint steps = 0u;  // The compiler drops it unless VARIANT has COUNT_STEPS
 
-void push_if(bool wanted, uint later, float entry) {
-    if (wanted && SKIPS_FARTHER) {
-        stack_with_entries[stack_top++] = uvec2(later, floatBitsToUint(entry));
-    } else if (wanted) {
+void push_if(bool wanted, uint later) {
+    if (wanted) {
         stack[stack_top++] = later;
     }
 }
 
-void push_if(bool wanted, uint later) {
-    push_if(wanted, later, 0.0);
-}
-
 uint pop() {
-    if (!SKIPS_FARTHER) {
-        return stack[--stack_top];
-    }
-    uvec2 top;
-    do {
-        top = stack_with_entries[--stack_top];
-    } while (uintBitsToFloat(top.y) > met.distance * FAR_MARGIN);
-    return top.x;
+    return stack[--stack_top];
 }
 
 void aim_at_boxes(vec3 origin, vec3 direction) {
@@ -109,9 +91,9 @@ void visit_node() {
         order(entries, links, 0, 2);
         order(entries, links, 1, 3);
         order(entries, links, 1, 2);
-        push_if(entries.w < MISSED, links.w, entries.w);
-        push_if(entries.z < MISSED, links.z, entries.z);
-        push_if(entries.y < MISSED, links.y, entries.y);
+        push_if(entries.w < MISSED, links.w);
+        push_if(entries.z < MISSED, links.z);
+        push_if(entries.y < MISSED, links.y);
         link = links.x;
     }
     if (!any(hits)) {
