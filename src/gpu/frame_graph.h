@@ -131,7 +131,7 @@ public:
 
     /// Never waits. Once the passes so far have run, a later call on this graph hands the values to `receive`.
     template <typename T, typename Receive>
-    void download_later(const Buffer<T>& buffer, Receive receive) {
+    void download_later(const Buffer<T>& buffer, const Receive& receive) {
         download_range_later(*buffer.range, [receive, count = buffer.count](const std::byte* bytes) {
             receive(std::span(reinterpret_cast<const T*>(bytes), count));
         });
