@@ -9,7 +9,7 @@ struct RasterChoices {
 };
 
 // docs/rasteriser.md has the measurements. None is of a GPU with ray-tracing cores, so those follow the ones without.
-constexpr RasterChoices on_cpu{VisibilityMethod::traced, RasterDraws::compute};
+constexpr RasterChoices on_cpu{VisibilityMethod::traced, RasterDraws::mesh};
 constexpr RasterChoices on_gpu{VisibilityMethod::traced, RasterDraws::compute};
 
 const RasterChoices& choices_for(const Context& frame) {

@@ -90,6 +90,7 @@ std::vector<EmitterGroup> emitter_groups(std::span<const TriangleLight> emitters
 
 std::vector<MapLight> map_suns(const DeviceScene& world) {
     std::vector<MapLight> lights;
+    lights.reserve(world.lights.placed_suns.size());
     for (const Sun& sun : world.lights.placed_suns) {
         lights.push_back({.place = sun.toward, .spread = sun.versine, .flags = sun.flags, .intensity = sun.irradiance});
     }
