@@ -8,6 +8,7 @@ struct RasterChoices {
     RasterDraws draws = RasterDraws::compute;
 };
 
+// The mesh-shader draw has hung a GPU, so none gets it unasked.
 // docs/rasteriser.md has the measurements. None is of a GPU with ray-tracing cores, so those follow the ones without.
 constexpr RasterChoices on_cpu{VisibilityMethod::traced, RasterDraws::mesh};
 constexpr RasterChoices on_gpu{VisibilityMethod::traced, RasterDraws::compute};

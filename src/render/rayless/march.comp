@@ -88,7 +88,9 @@ Hit settle(Ray ray, Hit candidate, vec3 eye, bool of_glass, bool was_in_front) {
 Hit march(Ray ray, float dither, bool of_glass, out Hit last_behind) {
     const vec3 eye = pass.cube.views.at[0].origin;
     const float scale = max(distance(ray.origin, eye), 1e-12);
-    const float whole = min(ray.reach / (ray.reach + scale), 0.9999);
+    // A GPU divides by multiplying with the inverse, and that of an unlimited reach is rounded to zero.
+    const float reach = min(ray.reach, 1e4 * scale);
+    const float whole = reach / (reach + scale);
     float before = 0.0;
     bool was_in_front = !of_glass;  // A ray that leaves glass starts on its back
     last_behind = MISSED;
