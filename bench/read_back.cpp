@@ -4,13 +4,13 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cstdlib>
+#include <string>
 
 #include "dapple/renderer.h"
 
 int main(int argument_count, char** arguments) try {
     using namespace dapple;
-    if (argument_count != 4 || std::atoi(arguments[3]) < 1) {
+    if (argument_count != 4 || std::stoi(arguments[3]) < 1) {
         fmt::print(stderr, "usage: bench_read_back DEVICE SCENE FRAMES\n");
         return 2;
     }
@@ -23,7 +23,7 @@ int main(int argument_count, char** arguments) try {
     renderer.set_scene(scene, settings);
     const Index camera = camera_nodes(*scene).at(0);
     std::vector<double> times;
-    for (int frame = 0; frame < std::atoi(arguments[3]); ++frame) {
+    for (int frame = 0; frame < std::stoi(arguments[3]); ++frame) {
         const auto start = std::chrono::steady_clock::now();
         const double time = frame / 60.0;
         renderer.render({{1920, 1080}, viewpoint_of(*scene, camera, time), time}, settings);

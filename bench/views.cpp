@@ -5,9 +5,9 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cstdlib>
 #include <random>
 #include <ranges>
+#include <string>
 
 #include "base/math.h"
 #include "dapple/build.h"
@@ -82,8 +82,8 @@ std::vector<ViewRequest> random_views(const Scene& scene, Index lamp, int count)
 void run(std::span<char*> arguments) {
     const auto scene = std::make_shared<Scene>(load_scene(arguments[1]));
     const Index lamp = add_light(*scene, {});
-    const std::vector<ViewRequest> views = random_views(*scene, lamp, std::atoi(arguments[2]));
-    const auto checked = std::span(views).first(std::min<std::size_t>(std::atoi(arguments[3]), views.size()));
+    const std::vector<ViewRequest> views = random_views(*scene, lamp, std::stoi(arguments[2]));
+    const auto checked = std::span(views).first(std::min<std::size_t>(std::stoi(arguments[3]), views.size()));
     Renderer renderer({.device = arguments[0]});
     renderer.set_scene(scene, {});
     const auto radiance_of = [&](std::span<const ViewRequest> these, const Settings& settings, const char* name) {

@@ -88,6 +88,7 @@ void report_tracing(std::vector<FrameStatistics> tracings) {
     std::ranges::sort(tracings, {}, whole);
     const FrameStatistics& median = tracings.at(tracings.size() / 2);
     std::vector<std::string> passes;
+    passes.reserve(median.passes.size());
     for (const PassTime& pass : median.passes) {
         passes.push_back(fmt::format("{} {:.2f}", pass.name.substr(pass.name.find('.') + 1), pass.milliseconds));
     }

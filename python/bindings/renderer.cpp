@@ -62,8 +62,9 @@ void add_pixels(nb::class_<Outputs>& type, const char* name, List list) {
         name,
         [list](Outputs& outputs) -> std::optional<Output<Number>> {
             auto& pixels = std::invoke(list, outputs);
+            const std::size_t pixel_bytes = sizeof(pixels[0]);
             const std::array<std::size_t, 3> shape{outputs.size.height, outputs.size.width,
-                                                   sizeof(pixels[0]) / sizeof(Number)};
+                                                   pixel_bytes / sizeof(Number)};
             if (pixels.empty()) {
                 return std::nullopt;
             }

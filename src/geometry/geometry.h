@@ -119,7 +119,7 @@ private:
     Pose posed;
     ChangeLog::Place posed_at;
     std::vector<uint> moved_last_frame;
-    std::vector<uint> reshaped;  ///< Instances, since the last update
+    std::vector<uint> reshaped;         ///< Instances, since the last update
     std::vector<uint> custom_deformed;  ///< Instances whose material has a deformation
     Stirring followed_stirring{};
 

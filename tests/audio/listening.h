@@ -96,7 +96,7 @@ protected:
         scene =
             std::make_shared<Scene>(read_scene_file("version = 1\nsound.air_absorption = false\n" + text, file, {}));
         settings.sound_paths = scene->meshes.empty() ? 256 : settings.sound_paths;  // They would meet nothing
-renderer.set_scene(scene, settings);
+        renderer.set_scene(scene, settings);
     }
 
     [[nodiscard]] Frame frame_at(double time) const {

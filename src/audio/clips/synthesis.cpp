@@ -137,7 +137,8 @@ Recording bell(SampleRing ring, double pitch) {
 
 /// Phrases of repeated syllables, each a glide with a trill on it.
 Recording bird(SampleRing ring, double pitch) {
-    for (double start = ring.between(0, 0.3); start < ring.seconds() - 1.2; start += ring.between(0.15, 0.7)) {
+    double start = ring.between(0, 0.3);
+    while (start < ring.seconds() - 1.2) {
         const double length = ring.between(0.04, 0.16);
         const double from = pitch * ring.between(0.75, 1.3);
         const double to = pitch * ring.between(0.7, 1.4);
@@ -152,6 +153,7 @@ Recording bird(SampleRing ring, double pitch) {
             });
             start += length + 0.04;
         }
+        start += ring.between(0.15, 0.7);
     }
     return ring.with_peak(0.2);
 }
