@@ -62,6 +62,7 @@ TEST_F(Bending, TreesInAGaleStayWithinTheBoxesOfTheComputeTracer) {
     show(meadow + R"(wind.strength = 4
                      species.tree = { type = "palm", variants = 1, scatter = { per_hectare = 200, tilt = 15 } })");
     std::vector<WorldRay> rays;
+    rays.reserve(60 * 60);
     for (int index = 0; index < 60 * 60; ++index) {
         rays.push_back({{(index % 60) - 30.0, 0.2 + (0.15 * index / 60), 60}, {0.1, 0.01, -1}});
     }

@@ -144,6 +144,7 @@ TEST_F(Streaming, ImpostorsCoverWhatTheirStandDoes) {
     show(meadow + R"(species.tree = { type = "tree", variants = 1, range = 999, scatter = { per_hectare = 60 } })");
     for (const dvec3 direction : {dvec3(0, -1, 0), dvec3(1, -0.6, 0.2)}) {
         std::vector<WorldRay> rays;
+        rays.reserve(100 * 100);
         for (int index = 0; index < 100 * 100; ++index) {
             rays.push_back({to_array(dvec3(index % 100, 0, index / 100) - dvec3(50, 0, 50) - 60.0 * direction),
                             to_array(direction)});

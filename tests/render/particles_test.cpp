@@ -126,7 +126,8 @@ TEST_F(ParticleSwarms, TakeTheBounceLightOfARoomFromItsProbes) {
     const RadianceImage around = renderer().radiance();
     constexpr float pi = std::numbers::pi_v<float>;
     vec3 wanted(10 / 2.29F / (4 * pi));
-    for (float top = 0; top < 1; top += 1.0F / 32) {
+    for (int band = 0; band < 32; ++band) {
+        const float top = static_cast<float>(band) / 32;
         wanted += mean_of(around, {0, top}, {1, top + 1.0F / 32}) *
                   (std::cos(top * pi) - std::cos((top + 1.0F / 32) * pi)) / 2.0F;
     }

@@ -52,6 +52,7 @@ std::vector<vec4> curves_of(const ParticleEffect& effect) {
 
 std::vector<ForceNode> forces_of(const ParticleEffect& effect) {
     std::vector<ForceNode> nodes;
+    nodes.reserve(effect.forces.size());
     for (const ParticleForce& force : effect.forces) {
         nodes.push_back({glm::normalize(dvec3(to_glm(force.direction))), static_cast<uint>(force.type),
                          to_glm(force.center), force.size});

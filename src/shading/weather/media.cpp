@@ -59,6 +59,7 @@ void Media::follow_fog(FrameGraph& graph, const Fog& before) {
         bodies = {};
     } else if (!bodies || fog.volumes != before.volumes) {
         std::vector<FogBody> list;
+        list.reserve(fog.volumes.size());
         for (const FogVolume& volume : fog.volumes) {
             list.push_back({.center = to_glm(volume.center) - now.origin,
                             .density = volume.density,

@@ -48,6 +48,7 @@ public:
         graph.update<DriverObject>(object_buffer, entries_of(objects));
         if (crowd != nullptr) {
             std::vector<DriverShape> shapes;
+            shapes.reserve(crowd->meshes.size());
             for (uint mesh = 0; mesh < crowd->meshes.size(); ++mesh) {
                 shapes.push_back({std::bit_cast<uvec2>(addresses[mesh]),
                                   entries_of({{Object{mesh}}}).front().first_sources,
