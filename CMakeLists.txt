@@ -23,9 +23,7 @@ enable_testing()
 # A folder uses only the folders before it.
 foreach(folder IN ITEMS src/base src/scene src/world src/physics src/io src/gpu src/geometry src/trace src/shading src/render
                         src/audio apps/cli apps/viewer)
-    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-        add_subdirectory(${folder})
-    endif()
+    add_subdirectory(${folder})
 endforeach()
 include(cmake/library.cmake)
 add_subdirectory(python)
